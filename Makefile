@@ -35,6 +35,7 @@ bench: .venv/.dev-ready ## CORPUS is a file of revision pairs; see benchmarks/co
 	$(BIN)/python benchmarks/page_load.py "$(CORPUS)"
 	$(BIN)/python benchmarks/terminal_load.py "$(CORPUS)"
 	$(BIN)/python benchmarks/council_path.py
+	$(BIN)/python benchmarks/guard_accuracy.py "$(CORPUS)"
 
 pictures: .venv/.dev-ready ## The manual's pictures. With ARGS=FOLDER, every screen in every look.
 	$(BIN)/python scripts/pictures.py $(ARGS)

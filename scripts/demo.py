@@ -8,7 +8,7 @@ from pathlib import Path
 
 from playwright.sync_api import Page
 
-from consensus_core import Check, Client, Edit, Step, answers
+from consensus_core import Action, Check, Client, Edit, Step, answers
 
 DRAFT = """\
 # Rate limits for the public API
@@ -83,6 +83,7 @@ def tour(page: Page, me: Client, plan: str) -> Iterator[str]:
     run, log = _built(me, project, me.read_plan(id=plan).title)
     if not me.list_consensus_runs().runs:
         me.run_consensus(question="Where should carts be kept?", group="risk", mode="quick")
+    decision, job, flow = _governed(me, me.read_plan(id=plan).title)
     screens = {
         "waiting": "/",
         "editor": f"/plans/{plan}/edit",
@@ -107,6 +108,12 @@ def tour(page: Page, me: Client, plan: str) -> Iterator[str]:
         "councils": "/councils",
         "council": f"/councils/{me.list_consensus_runs().runs[0].id}",
         "groups": "/councils/groups",
+        "boards": "/boards",
+        "board": "/board?id=releases",
+        "decision": f"/records/{decision}",
+        "job": f"/records/{job}",
+        "workflow": f"/records/{flow}",
+        "audit": "/audit?verify&query=type:FINAL_DECISION",
         "plan": f"/plans/{plan}",
     }
     for name, path in screens.items():
@@ -152,6 +159,30 @@ def _built(me: Client, project: str, title: str) -> tuple[answers.Run, str]:
             me.wait_run(id=me.start_run(task=task, plan=plan, text=f"What is {title}?").id)
     run = me.list_runs(task="work").runs[0]
     return run, me.read_plan(id=run.plan.id).threads[0].id
+
+
+def _governed(me: Client, title: str) -> tuple[str, str, str]:
+    """Leave a held merge, a resolved job and a blocked workflow, and give their ids."""
+    agent = me.as_service("claude-code")
+    if not me.board_list().boards:
+        me.agent_register(id="claude-code", name=title, kind="internal", scopes=[])
+        me.policy_assign(board_id="releases", policy_id="standard", participants=[], quorum=0.7)
+        merge = {"title": title, "filesChanged": ["src/auth/session.py"], "tests_passed": True}
+        agent.guard_code_merge(board_id="releases", action=Action(payload=merge))
+        job = me.consensus_post_job(
+            board_id="releases", title=f"Test {title}", description=title
+        ).id
+        agent.consensus_claim(job_id=job)
+        agent.consensus_submit(job_id=job, summary=title, artifacts={"tests": 212})
+        me.consensus_resolve(job_id=job)
+        nodes = [
+            {"id": "check", "type": "guard", "label": title, "config": {"guardType": "deployment"}},
+            {"id": "ship", "type": "action", "label": "Ship it"},
+        ]
+        made = me.workflow_create(name=title, definition={"boardId": "releases", "nodes": nodes})
+        me.workflow_run(workflow_id=made.id, input={"service": title, "ci_passed": False})
+    board = me.board_get(id="releases").board
+    return board.guard_results[0].audit_id, board.jobs[0].id, me.workflow_runs().runs[0].id
 
 
 def _review(me: Client, agent: Client, project: str) -> str:

@@ -30,8 +30,8 @@ class Annotations:
     def write(self, kind: Any) -> str:
         """Write one type."""
         origin, arguments = get_origin(kind), get_args(kind)
-        if kind is NoneType or kind == Json:
-            return "None" if kind is NoneType else "Json"
+        if kind in (NoneType, Json, ...):
+            return {NoneType: "None", Json: "Json", ...: "..."}[kind]
         if origin in (Union, UnionType):
             return " | ".join(map(self.write, sorted(arguments, key=lambda a: a is NoneType)))
         if origin is Literal:
@@ -103,7 +103,13 @@ def entry(operation: Operation) -> Iterator[str]:
     who = f"{operation.who.value}{', in person' if operation.for_people else ''}"
     fields = wire_fields(operation.result) if attrs.has(operation.result) else []
     keys = ", ".join(wire_name(field.name, operation.result) for field in fields)
-    answer = f"`{{{keys}}}`" if keys else operation.media_type
+    answer = (
+        f"`{{{keys}}}`"
+        if keys
+        else "a list"
+        if get_args(operation.result)
+        else operation.media_type
+    )
     statuses = " or ".join(map(str, operation.statuses))
     yield f"\n### {operation.name}\n\n{operation.description}\n"
     yield f"`{operation.method} {operation.path}`, for {who}. Answers {statuses}, {answer}."

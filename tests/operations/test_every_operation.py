@@ -17,7 +17,9 @@ from consensus_core import (
     Unauthorized,
     registry,
 )
+from consensus_core.rules.governance.domains import DOMAINS
 from support import everything
+from support.governance import hold, node, workflow
 
 OPERATIONS = registry.operations().values()
 ODD_VALUES = [
@@ -48,6 +50,9 @@ def plausible(plan, thread):
         "Path": "shop", "Type": "service", "Login": "a", "Role": "Watchers", "Event": {}, "Message": "m",
         "Task": "answer", "Command": "true", "id": "none", "name": "A", "system": "A",
         "members": ["ada", "rams"], "question": "A", "wait": 30,
+        "boardId": "b", "action": {"type": "publish", "payload": {}}, "policyId": "p", "quorum": 1,
+        "participants": [], "title": "A", "kind": "internal", "scopes": [], "definition": {},
+        "templateId": "plan_review", "cronExpression": "@yearly", "replyText": "no", "idempotencyKey": "k",
     }  # fmt: skip
 
 
@@ -62,13 +67,20 @@ def test_odd_values_are_taken_or_refused_with_a_4xx_that_changes_nothing(
     me, plan, thread, tmp_path, monkeypatch
 ):
     monkeypatch.chdir(tmp_path)
+    hold(me)
+    job = me.consensus_post_job(title="A", mode="VOTING", max_participants=200).id
+    ids = {"runId": "r1", "jobId": job, "workflowId": workflow(me, node("a", "trigger"))}
     monkeypatch.setenv("PATH", str(tmp_path))  # so that no check of a connection finds an agent
     # Those that remove things go last, so that the others have something to work on.
     for operation in sorted(
         OPERATIONS, key=lambda each: each.destructive or "archive" in each.name
     ):
         keys = [parameter.key for parameter in operation.parameters]
-        usual = {key: value for key, value in plausible(plan, thread).items() if key in keys}
+        usual = {
+            key: value for key, value in (plausible(plan, thread) | ids).items() if key in keys
+        }
+        if operation.name.removeprefix("guard_") in DOMAINS:
+            continue  # each is guard_evaluate
         cursor = cursor_of(me)
         for key, value in product(keys, ODD_VALUES):
             try:

@@ -10,9 +10,11 @@ import pytest
 
 import consensus_core
 from consensus_core import Credentials, registry
+from consensus_core.rules.governance.domains import DOMAINS
 from consensus_web import create_app
 from support import servers, teams
 from support.commands import until
+from support.governance import hold, node
 from support.providers import Reply, calls
 from support.runs import pressed
 
@@ -25,6 +27,8 @@ PLAN, PROJECT = {"Id": "$plan"}, {"Project": "$project"}
 OPEN, SETTLED = PLAN | {"Thread": "$open"}, PLAN | {"Thread": "$settled"}
 COMMAND = {"Kind": "command", "Command": "true"}
 PRESS = PROJECT | {"Plan": "$plan", "Llm": "model"}
+GUARDED = {"boardId": PRIVATE, "action": {"type": "publish", "payload": {}}}
+JOB, FLOW = {"jobId": "$job"}, {"workflowId": "$flow"}
 # (Who gets an answer, the operation, its arguments). Any other account gets 403, and nobody 401.
 TABLE = [
     ("UAOMSWX", "me", {}),
@@ -156,9 +160,52 @@ TABLE = [
     ("U-OMSW-", "read_consensus_run", {"id": "$sitting"}),
     ("UA-M---", "stop_consensus_run", {"id": "$sitting"}),
     ("UA-M---", "delete_consensus_run", {"id": "$adjourned"}),
+    *(("U-OMS--", f"guard_{name}", GUARDED) for name in ("evaluate", *DOMAINS)),
+    ("U-OMS--", "guard_evaluate", GUARDED | {"boardId": "new"}),
+    ("U-OM---", "human_approve", {"runId": "held", "replyText": "no", "idempotencyKey": "k"}),
+    ("U-OMSW-", "approval_wait", {"runId": "held", "wait": 0}),
+    ("UAOMSWX", "board_list", {}),
+    ("U-OMSW-", "board_get", {"id": PRIVATE}),
+    (
+        "U-O----",
+        "policy_assign",
+        {"boardId": PRIVATE, "policyId": "p", "participants": [], "quorum": 1},
+    ),
+    ("UAOMSWX", "policy_list", {}),
+    ("UA-----", "agent_register", {"id": "b", "name": "B", "kind": "internal", "scopes": []}),
+    ("UAOMSWX", "agent_list", {}),
+    ("UA-----", "agent_suspend", {"id": "a"}),
+    ("UA-----", "agent_activate", {"id": "a"}),
+    ("U-OMS--", "consensus_post_job", {"title": "A"}),
+    ("UAOMSWX", "consensus_list_jobs", {}),
+    ("UAOMSWX", "consensus_ledger", {}),
+    ("U-OMSW-", "consensus_status", JOB),
+    ("U-OMS--", "consensus_claim", JOB),
+    ("U-OMS--", "consensus_submit", JOB),
+    ("U-OMS--", "consensus_vote", JOB),
+    ("U-OM---", "consensus_resolve", JOB),
+    ("U-OMS--", "workflow_create", {"name": "A", "definition": {}, "templateId": "plan_review"}),
+    ("UAOMSWX", "workflow_list", {}),
+    ("UAOMSWX", "workflow_runs", {}),
+    ("U-OM---", "workflow_cancel", {"runId": "$paused"}),
+    ("U-OMS--", "cron_register", FLOW | {"cronExpression": "@yearly"}),
+    ("UAOMSWX", "cron_list", {}),
+    ("U-OMS--", "cron_remove", FLOW),
+    ("U-OMS--", "workflow_run", FLOW),
+    ("UA-----", "destination_save", {"name": "b", "kind": "webhook", "url": "http://127.0.0.1:1"}),
+    ("UA-----", "destination_list", {}),
+    ("UA-----", "destination_delete", {"name": "a"}),
+    ("U-OMSW-", "run_get", {"id": "$decision"}),
+    ("U-OMSW-", "run_get", {"id": "$paused"}),
+    ("U-OMSW-", "run_get", {"id": "$job"}),
+    ("UAOMSWX", "audit_search", {}),
+    ("UAOMSWX", "audit_summary", {}),
+    ("U-OMSW-", "audit_explain", {"auditId": "$decision", "plain": True}),
+    ("UA-----", "audit_verify", {}),
     ("U--M---", "run_consensus", {"plan": "$plan", "wait": 0}),
 ]
 NO_TOOL = {"sign_off", "invite", "sign_in", "sign_out", "follow_clerk"}
+NO_TOOL |= {"destination_save", "destination_list", "destination_delete"}
 # These are open to the Administrator, and list titles.
 LISTS = {"list_projects", "list_plans", "list_trash", "move_project", "activity"}
 
@@ -200,6 +247,23 @@ def with_councils(me, member, provider, plan):
     return {"sitting": sitting, "adjourned": adjourned}
 
 
+def with_governance(me, team):
+    """Leave a Service account's held merge, and the Member's job and paused workflow."""
+    on_board = {"board_id": PRIVATE, "project": "Default"}
+    me.agent_register(id="a", name="A", kind="internal", scopes=[])
+    me.destination_save(name="a", kind="webhook", url="http://127.0.0.1:1")
+    me.policy_assign(policy_id=PRIVATE, participants=[], quorum=1, **on_board)
+    job = team.member.consensus_post_job(title=PRIVATE, mode="VOTING", **on_board).id
+    team.member.consensus_claim(job_id=job)
+    team.member.consensus_submit(job_id=job)
+    definition = {"boardId": PRIVATE, "nodes": [node("ask", "hitl", threshold=0)]}
+    flow = team.member.workflow_create(name=PRIVATE, definition=definition).id
+    team.member.cron_register(workflow_id=flow, cron_expression="@yearly")
+    paused = team.member.workflow_run(workflow_id=flow).id
+    decision = hold(team.bot, "held", board=PRIVATE)["audit_id"]
+    return {"job": job, "flow": flow, "paused": paused, "decision": decision}
+
+
 def furnish(me, folder, provider):
     team, project = teams.gather(me), me.list_projects().projects[0].id
     me.update_project(project=project, remote="https://example.com/shop/app")
@@ -225,6 +289,7 @@ def furnish(me, folder, provider):
         "empty": me.create_project(name="Empty").id,
         "export": me.call("export_item", {"Id": plan}),
         "path": str(folder),
+        **with_governance(me, team),
         **with_runs(me, team.member, provider, plan),
         **with_councils(me, team.member, provider, plan),
     }

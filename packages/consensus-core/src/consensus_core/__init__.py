@@ -25,6 +25,8 @@ from consensus_core.rules.errors import (
 from consensus_core.rules.events import Event
 from consensus_core.rules.exchange.format import ExportFile
 from consensus_core.rules.exchange.landing import Target
+from consensus_core.rules.governance.payloads import Action
+from consensus_core.rules.governance.votes import Finding, GuardVote
 from consensus_core.rules.plans.anchors import Anchor, Found
 from consensus_core.rules.plans.builds import Build, Check, Step
 from consensus_core.rules.plans.changes import Change
@@ -38,6 +40,7 @@ from consensus_core.version import VERSION
 
 __version__ = VERSION
 __all__ = [
+    "Action",
     "Anchor",
     "Answer",
     "Applied",
@@ -53,8 +56,10 @@ __all__ = [
     "Event",
     "EventStream",
     "ExportFile",
+    "Finding",
     "Forbidden",
     "Found",
+    "GuardVote",
     "Home",
     "Invalid",
     "NotFound",

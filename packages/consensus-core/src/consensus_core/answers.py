@@ -15,6 +15,19 @@ from consensus_core.operations.councils import (
 from consensus_core.operations.exchange import Imported, ImportPreview, PreviewedProject
 from consensus_core.operations.finding import Decisions, Hit, SearchResults
 from consensus_core.operations.folders import ProjectSaved
+from consensus_core.operations.governance.agents import AgentList
+from consensus_core.operations.governance.approvals import ApprovalAnswer, VoteCounted
+from consensus_core.operations.governance.audit import (
+    AuditEvents,
+    AuditSummary,
+    Explanation,
+    History,
+)
+from consensus_core.operations.governance.boards import BoardAnswer, BoardList, WholeBoard
+from consensus_core.operations.governance.destinations import DestinationList, DestinationSaved
+from consensus_core.operations.governance.jobs import JobList, JobRecord, LedgerAnswer
+from consensus_core.operations.governance.schedules import ScheduleList
+from consensus_core.operations.governance.workflows import WorkflowList, WorkflowRuns
 from consensus_core.operations.groups import (
     GroupAnswer,
     GroupList,
@@ -22,7 +35,14 @@ from consensus_core.operations.groups import (
     PersonaList,
     Removed,
 )
-from consensus_core.operations.inbox import Inbox, News, PlanSignOff, WaitingReview, WaitingThread
+from consensus_core.operations.inbox import (
+    Inbox,
+    News,
+    PlanSignOff,
+    WaitingApproval,
+    WaitingReview,
+    WaitingThread,
+)
 from consensus_core.operations.items import FolderCreated, NodeAnswer
 from consensus_core.operations.packages import Package, RunLists, WaitingOnModel
 from consensus_core.operations.plans import PlanCreated, PlanList, WholePlan
@@ -67,6 +87,27 @@ from consensus_core.rules.exchange.landing import (
     Target,
 )
 from consensus_core.rules.exchange.merging import Diverged
+from consensus_core.rules.governance.agents import Agent
+from consensus_core.rules.governance.approvals import Approval, HumanVote
+from consensus_core.rules.governance.audit import AuditEvent, Verification
+from consensus_core.rules.governance.boards import Board, Policy, Voter
+from consensus_core.rules.governance.explaining import DecisionRow, DecisionStats, VoteCounts
+from consensus_core.rules.governance.guards import Escalation, FollowUp, GuardResult
+from consensus_core.rules.governance.job_policies import ApprovalVoting, JobPolicy, Slashing
+from consensus_core.rules.governance.jobs import (
+    Claim,
+    Job,
+    JobSubmission,
+    JobVote,
+    Resolution,
+    Share,
+)
+from consensus_core.rules.governance.ledger import LedgerEntry
+from consensus_core.rules.governance.payloads import Action
+from consensus_core.rules.governance.votes import Finding, GuardVote
+from consensus_core.rules.governance.workflows.destinations import Destination
+from consensus_core.rules.governance.workflows.flows import Workflow, WorkflowRun
+from consensus_core.rules.governance.workflows.schedules import Schedule
 from consensus_core.rules.plans.activity import Activity
 from consensus_core.rules.plans.anchors import Anchor, Found
 from consensus_core.rules.plans.builds import Build, Check, Committed, Step
@@ -111,12 +152,24 @@ from consensus_core.rules.text.word_diff import Words
 __all__ = [
     "Account",
     "AccountDetails",
+    "Action",
     "Activity",
+    "Agent",
+    "AgentList",
     "Anchor",
     "Applied",
+    "Approval",
+    "ApprovalAnswer",
+    "ApprovalVoting",
+    "AuditEvent",
+    "AuditEvents",
+    "AuditSummary",
     "Backing",
     "Ballot",
     "Behind",
+    "Board",
+    "BoardAnswer",
+    "BoardList",
     "Build",
     "BuildDiff",
     "Calls",
@@ -124,6 +177,7 @@ __all__ = [
     "Change",
     "Check",
     "Checked",
+    "Claim",
     "ClerkSettings",
     "Committed",
     "Council",
@@ -133,14 +187,21 @@ __all__ = [
     "CouncilRecord",
     "CouncilStopped",
     "Decision",
+    "DecisionRow",
+    "DecisionStats",
     "Decisions",
     "Deleted",
+    "Destination",
+    "DestinationList",
+    "DestinationSaved",
     "Diff",
     "Diverged",
     "Edit",
     "Emptied",
     "Ended",
     "Entry",
+    "Escalation",
+    "Explanation",
     "ExportFile",
     "FileApplied",
     "FileEntry",
@@ -149,7 +210,9 @@ __all__ = [
     "FileProject",
     "FileRevision",
     "FileThread",
+    "Finding",
     "FolderCreated",
+    "FollowUp",
     "Found",
     "FoundProject",
     "Grafted",
@@ -157,8 +220,12 @@ __all__ = [
     "GroupAnswer",
     "GroupList",
     "GroupSettings",
+    "GuardResult",
+    "GuardVote",
     "Handled",
+    "History",
     "Hit",
+    "HumanVote",
     "Identity",
     "ImportPreview",
     "ImportReport",
@@ -166,6 +233,14 @@ __all__ = [
     "ImportedProject",
     "Inbox",
     "Invitation",
+    "Job",
+    "JobList",
+    "JobPolicy",
+    "JobRecord",
+    "JobSubmission",
+    "JobVote",
+    "LedgerAnswer",
+    "LedgerEntry",
     "Lines",
     "ListedNode",
     "ListedProject",
@@ -196,6 +271,7 @@ __all__ = [
     "PlanList",
     "PlanRef",
     "PlanSignOff",
+    "Policy",
     "PreviewedProject",
     "ProjectAnswer",
     "ProjectCreated",
@@ -211,6 +287,7 @@ __all__ = [
     "Replied",
     "Reply",
     "Research",
+    "Resolution",
     "Review",
     "Reviewer",
     "Revision",
@@ -228,13 +305,17 @@ __all__ = [
     "RunRecord",
     "RunStarted",
     "RunStopped",
+    "Schedule",
+    "ScheduleList",
     "SearchResults",
     "Seat",
     "Settings",
     "SettingsAnswer",
     "SettingsWritten",
+    "Share",
     "SignOff",
     "SignedIn",
+    "Slashing",
     "Source",
     "Speech",
     "Stamp",
@@ -259,10 +340,20 @@ __all__ = [
     "UserActivity",
     "UserAnswer",
     "UserList",
+    "Verification",
     "Vote",
+    "VoteCounted",
+    "VoteCounts",
+    "Voter",
+    "WaitingApproval",
     "WaitingOnModel",
     "WaitingReview",
     "WaitingThread",
+    "WholeBoard",
     "WholePlan",
     "Words",
+    "Workflow",
+    "WorkflowList",
+    "WorkflowRun",
+    "WorkflowRuns",
 ]

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, Protocol, Self
 from consensus_core.registry import Operation
 from consensus_core.rules.access.callers import Credentials
 from consensus_core.rules.events import Event
+from consensus_core.rules.governance.guards import Evaluator
 from consensus_core.rules.settings import ServerSettings
 from consensus_core.rules.wire import Json
 
@@ -72,6 +73,9 @@ class Backend(Protocol):
 
     def serve_at(self, address: str) -> None:
         """Learn where agent programs can reach this process."""
+
+    def add_evaluator(self, action_type: str, name: str, evaluator: Evaluator) -> None:
+        """Give this process's guards another evaluator."""
 
     def close(self) -> None:
         """Let go of the database or the server."""

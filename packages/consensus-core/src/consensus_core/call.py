@@ -96,7 +96,7 @@ class Call:
         self.new_id = world.new_id
         self.started = memo.started
         self.credentials = credentials
-        self._right, self._memo, self._writes = right, memo, writes
+        self.right, self._memo, self._writes = right, memo, writes
         self._takes_links = takes_links
         self._db: Transaction | None = None
         self.sequel: Sequel | None = None
@@ -211,8 +211,8 @@ class Call:
 
     def project(self, reference: str | None) -> Project:
         """Load a project by its id or name. With neither, the server's owner gets the first."""
-        if reference is None and self.caller.grant:
-            reference = self.caller.grant.project
+        if reference is None:
+            reference = self.caller.grant.project if self.caller.grant else self.caller.within
         if reference is None and not self.caller.owns_server:
             raise NotFound("no such project; name one in Project")
         if reference is None:
@@ -222,7 +222,7 @@ class Call:
         )
         if not self.caller.reaches(project.id):
             raise Forbidden("a run stays inside its own project")
-        roles.check_project_right(self.caller, self._right, project.roles)
+        roles.check_project_right(self.caller, self.right, project.roles)
         return project
 
     def plan(self, plan_id: str) -> tuple[Project, Plan]:

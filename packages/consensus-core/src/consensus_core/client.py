@@ -10,6 +10,7 @@ from consensus_core.methods import Methods
 from consensus_core.rules import limits
 from consensus_core.rules.access.callers import Credentials, service_name
 from consensus_core.rules.errors import Forbidden
+from consensus_core.rules.governance.guards import Evaluator
 from consensus_core.rules.settings import ServerSettings
 from consensus_core.rules.wire import Json
 
@@ -28,6 +29,10 @@ class Client(Methods):
     def as_service(self, name: str) -> "Client":
         """Give a client for an agent that acts for this caller, under the byline `name by you`."""
         return self.acting_as(attrs.evolve(self._credentials, service=service_name(name)))
+
+    def as_agent(self, agent_id: str) -> "Client":
+        """Give a client that guards and jobs know by an agent's id."""
+        return self.acting_as(attrs.evolve(self._credentials, agent=agent_id))
 
     def acting_as(self, credentials: Credentials) -> "Client":
         """Give a client for another caller, as a server does for each request."""
@@ -63,6 +68,16 @@ class Client(Methods):
     def serve_at(self, address: str) -> None:
         """Say where this process serves the API, so that it can run agent programs."""
         self._backend.serve_at(address)
+
+    def register_evaluator(
+        self, action_type: str, evaluator: Evaluator, *, name: str | None = None
+    ) -> None:
+        """Have a function vote on each action of a type, a new one or one that ships.
+
+        It takes the payload and gives a `GuardVote`. It lasts as long as this process.
+        """
+        name = limits.label(name or getattr(evaluator, "__name__", "custom"), "name")
+        self._backend.add_evaluator(limits.label(action_type, "action_type"), name, evaluator)
 
     def close(self) -> None:
         """Let go of the database or server. Closing a client made from another does nothing."""

@@ -21,6 +21,7 @@ from consensus_core.rules.access.callers import Caller, Credentials
 from consensus_core.rules.access.roles import check_server_right
 from consensus_core.rules.errors import Conflict, ConsensusError, Forbidden, Unavailable
 from consensus_core.rules.events import Event
+from consensus_core.rules.governance.guards import Evaluator
 from consensus_core.rules.settings import OwnerSettings, ServerSettings
 from consensus_core.rules.wire import Json, from_wire, to_wire
 
@@ -87,6 +88,10 @@ class Dispatcher:
     def serve_at(self, address: str) -> None:
         """Learn where agent programs can reach this process."""
         self._world.worker.serve_at(address)
+
+    def add_evaluator(self, action_type: str, name: str, evaluator: Evaluator) -> None:
+        """Give this process's guards another evaluator."""
+        self._world.outside.add_evaluator(action_type, name, evaluator)
 
     def close(self) -> None:
         """Stop this process's runs, and let go of the store."""

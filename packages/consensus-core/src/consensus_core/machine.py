@@ -6,7 +6,7 @@ import re
 import stat
 import subprocess
 import sys
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
 import attrs
@@ -41,10 +41,23 @@ class Home:
         self.path = opening.home_path(path)
         self._servers = self.path / "servers.json"
 
-    def reach(self, server: str | None = None, token: str | None = None) -> Client:
-        """Give a client of a server, by URL or saved name; else the home's, or its database."""
+    def reach(
+        self,
+        server: str | None = None,
+        token: str | None = None,
+        *,
+        database: str | None = None,
+        resume: bool = False,
+    ) -> Client:
+        """Give a client of a server, by URL or saved name; else the home's, or its database.
+
+        Another `database` is opened in place of the home's. `resume` is as for `home()`.
+        """
         from consensus_core.adapters.discovery import owner_token
 
+        if database and not server:
+            _check_is_not_json(Path(database).expanduser())
+            return opening.home(self.path, database=database, resume=resume)
         server = self.chosen(server)
         if url := self.address(server) if server else self.server():
             saved = self.servers()
@@ -58,7 +71,7 @@ class Home:
             raise Unavailable(
                 "a token is for a server, and none is running; name one with --server"
             )
-        return opening.home(self.path, resume=False)
+        return opening.home(self.path, resume=resume)
 
     def chosen(self, server: str | None) -> str | None:
         """Give the server that was named, or else the default; or None for the home's own."""
@@ -177,3 +190,15 @@ def open_page(url: str) -> bool:
         start_new_session=True,
     )
     return True
+
+
+def _check_is_not_json(path: Path) -> None:
+    """Refuse the state file of consensus-tools, which CONSENSUS_STORAGE_PATH used to name."""
+    start = b""
+    with suppress(OSError), path.open("rb") as file:
+        start = file.read(64).lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")
+    if start.startswith((b"{", b"[")) or (path.suffix.lower() == ".json" and not start):
+        raise Invalid(
+            f"{path} names a JSON state file, and Consensus keeps a database; it was left as it "
+            f"is. Name a new file, such as {path.with_suffix('.db')}"
+        )

@@ -1,6 +1,7 @@
 # Made from the registry by `make generate`.
 
 from collections.abc import Sequence
+from datetime import datetime
 from typing import Any, Literal
 
 from consensus_core.operations.applying import ThreadApplied, ThreadsAccepted
@@ -17,6 +18,19 @@ from consensus_core.operations.councils import (
 from consensus_core.operations.exchange import Imported
 from consensus_core.operations.finding import Decisions, SearchResults
 from consensus_core.operations.folders import ProjectSaved
+from consensus_core.operations.governance.agents import AgentList
+from consensus_core.operations.governance.approvals import ApprovalAnswer, VoteCounted
+from consensus_core.operations.governance.audit import (
+    AuditEvents,
+    AuditSummary,
+    Explanation,
+    History,
+)
+from consensus_core.operations.governance.boards import BoardAnswer, BoardList
+from consensus_core.operations.governance.destinations import DestinationList, DestinationSaved
+from consensus_core.operations.governance.jobs import JobList, JobRecord, LedgerAnswer
+from consensus_core.operations.governance.schedules import ScheduleList
+from consensus_core.operations.governance.workflows import WorkflowList, WorkflowRuns
 from consensus_core.operations.groups import (
     GroupAnswer,
     GroupList,
@@ -41,6 +55,15 @@ from consensus_core.operations.users import UserActivity, UserAnswer, UserList
 from consensus_core.rules.councils.groups import GroupSettings, Member
 from consensus_core.rules.exchange.format import ExportFile
 from consensus_core.rules.exchange.landing import Target
+from consensus_core.rules.governance.agents import Agent
+from consensus_core.rules.governance.audit import Verification
+from consensus_core.rules.governance.boards import Policy, Voter
+from consensus_core.rules.governance.guards import GuardResult
+from consensus_core.rules.governance.job_policies import JobPolicy, Slashing
+from consensus_core.rules.governance.jobs import Claim, Job, JobSubmission, JobVote, Resolution
+from consensus_core.rules.governance.payloads import Action
+from consensus_core.rules.governance.workflows.flows import Workflow, WorkflowRun
+from consensus_core.rules.governance.workflows.schedules import Schedule
 from consensus_core.rules.plans.anchors import Anchor
 from consensus_core.rules.plans.builds import Check, Step
 from consensus_core.rules.runs.connections import Checked, Prompts, Unchecked
@@ -505,3 +528,258 @@ class Methods:
     ) -> CouncilAnswer: ...
     def stop_consensus_run(self, *, id: str) -> CouncilStopped: ...
     def delete_consensus_run(self, *, id: str) -> Removed: ...
+    def guard_evaluate(
+        self,
+        *,
+        board_id: str,
+        action: Action,
+        run_id: str | None = ...,
+        agent_id: str | None = ...,
+        policy_pack: str | None = ...,
+        project: str | None = ...,
+    ) -> GuardResult: ...
+    def guard_send_email(
+        self,
+        *,
+        board_id: str,
+        action: Action,
+        run_id: str | None = ...,
+        agent_id: str | None = ...,
+        policy_pack: str | None = ...,
+        project: str | None = ...,
+    ) -> GuardResult: ...
+    def guard_code_merge(
+        self,
+        *,
+        board_id: str,
+        action: Action,
+        run_id: str | None = ...,
+        agent_id: str | None = ...,
+        policy_pack: str | None = ...,
+        project: str | None = ...,
+    ) -> GuardResult: ...
+    def guard_publish(
+        self,
+        *,
+        board_id: str,
+        action: Action,
+        run_id: str | None = ...,
+        agent_id: str | None = ...,
+        policy_pack: str | None = ...,
+        project: str | None = ...,
+    ) -> GuardResult: ...
+    def guard_support_reply(
+        self,
+        *,
+        board_id: str,
+        action: Action,
+        run_id: str | None = ...,
+        agent_id: str | None = ...,
+        policy_pack: str | None = ...,
+        project: str | None = ...,
+    ) -> GuardResult: ...
+    def guard_agent_action(
+        self,
+        *,
+        board_id: str,
+        action: Action,
+        run_id: str | None = ...,
+        agent_id: str | None = ...,
+        policy_pack: str | None = ...,
+        project: str | None = ...,
+    ) -> GuardResult: ...
+    def guard_deployment(
+        self,
+        *,
+        board_id: str,
+        action: Action,
+        run_id: str | None = ...,
+        agent_id: str | None = ...,
+        policy_pack: str | None = ...,
+        project: str | None = ...,
+    ) -> GuardResult: ...
+    def guard_permission_escalation(
+        self,
+        *,
+        board_id: str,
+        action: Action,
+        run_id: str | None = ...,
+        agent_id: str | None = ...,
+        policy_pack: str | None = ...,
+        project: str | None = ...,
+    ) -> GuardResult: ...
+    def human_approve(
+        self,
+        *,
+        run_id: str,
+        reply_text: str,
+        idempotency_key: str,
+        approver: str | None = ...,
+        approval_id: str | None = ...,
+    ) -> VoteCounted: ...
+    def approval_wait(self, *, run_id: str, wait: float = ...) -> ApprovalAnswer: ...
+    def board_list(self) -> BoardList: ...
+    def board_get(self, *, id: str, limit: int = ...) -> BoardAnswer: ...
+    def policy_assign(
+        self,
+        *,
+        board_id: str,
+        policy_id: str,
+        participants: Sequence[str | Voter],
+        quorum: float,
+        weighting_mode: Literal["static", "reputation", "hybrid"] = ...,
+        risk_threshold: float = ...,
+        hitl_required_above_risk: float = ...,
+        required_approvals: int | None = ...,
+        timeout_sec: int = ...,
+        project: str | None = ...,
+    ) -> Policy: ...
+    def policy_list(self, *, board_id: str | None = ...) -> tuple[Policy, ...]: ...
+    def agent_register(
+        self,
+        *,
+        id: str,
+        name: str,
+        kind: Literal["internal", "external"],
+        scopes: Sequence[str],
+        api_key_hash: str | None = ...,
+        metadata: Json | None = ...,
+    ) -> Agent: ...
+    def agent_list(self) -> AgentList: ...
+    def agent_suspend(self, *, id: str) -> Agent: ...
+    def agent_activate(self, *, id: str) -> Agent: ...
+    def consensus_post_job(
+        self,
+        *,
+        title: str,
+        description: str = ...,
+        mode: Literal["SUBMISSION", "VOTING"] = ...,
+        reward: float = ...,
+        max_participants: int = ...,
+        tags: Sequence[str] = ...,
+        priority: int = ...,
+        expires_seconds: int = ...,
+        stake_required: float = ...,
+        board_id: str | None = ...,
+        consensus_policy: JobPolicy | None = ...,
+        policy_key: Literal[
+            "FIRST_SUBMISSION_WINS",
+            "HIGHEST_CONFIDENCE_SINGLE",
+            "TOP_K_SPLIT",
+            "OWNER_PICK",
+            "TRUSTED_ARBITER",
+            "MAJORITY_VOTE",
+            "WEIGHTED_VOTE_SIMPLE",
+            "WEIGHTED_REPUTATION",
+            "APPROVAL_VOTE",
+        ]
+        | None = ...,
+        policy_config_json: Json | str | None = ...,
+        slashing_policy: Slashing | None = ...,
+        inputs: Json | None = ...,
+        agent_id: str | None = ...,
+        project: str | None = ...,
+    ) -> Job: ...
+    def consensus_list_jobs(
+        self,
+        *,
+        status: Literal[
+            "OPEN",
+            "CLAIMED",
+            "IN_PROGRESS",
+            "SUBMITTED",
+            "RESOLVED",
+            "EXPIRED",
+            "CLOSED",
+            "CANCELLED",
+        ]
+        | None = ...,
+        tag: str | None = ...,
+        board_id: str | None = ...,
+    ) -> JobList: ...
+    def consensus_status(self, *, job_id: str) -> JobRecord: ...
+    def consensus_ledger(self, *, board_id: str | None = ...) -> LedgerAnswer: ...
+    def consensus_claim(
+        self,
+        *,
+        job_id: str,
+        stake_amount: float = ...,
+        lease_seconds: int = ...,
+        agent_id: str | None = ...,
+    ) -> Claim: ...
+    def consensus_submit(
+        self,
+        *,
+        job_id: str,
+        summary: str = ...,
+        artifacts: Json | None = ...,
+        confidence: float = ...,
+        agent_id: str | None = ...,
+    ) -> JobSubmission: ...
+    def consensus_vote(
+        self,
+        *,
+        job_id: str,
+        submission_id: str | None = ...,
+        score: float | None = ...,
+        weight: float | None = ...,
+        rationale: str = ...,
+        stake_amount: float = ...,
+        agent_id: str | None = ...,
+    ) -> JobVote: ...
+    def consensus_resolve(
+        self,
+        *,
+        job_id: str,
+        manual_winners: Sequence[str] = ...,
+        manual_submission_id: str | None = ...,
+        agent_id: str | None = ...,
+    ) -> Resolution: ...
+    def workflow_create(
+        self,
+        *,
+        name: str,
+        definition: Json,
+        template_id: str | None = ...,
+        project: str | None = ...,
+    ) -> Workflow: ...
+    def workflow_list(self, *, board_id: str | None = ...) -> WorkflowList: ...
+    def workflow_run(
+        self, *, workflow_id: str, input: Json | None = ..., wait: float = ...
+    ) -> WorkflowRun: ...
+    def workflow_runs(self, *, board_id: str | None = ..., limit: int = ...) -> WorkflowRuns: ...
+    def workflow_cancel(self, *, run_id: str) -> WorkflowRun: ...
+    def cron_register(
+        self,
+        *,
+        workflow_id: str,
+        cron_expression: str,
+        timezone: str | None = ...,
+        input: Json | None = ...,
+    ) -> Schedule: ...
+    def cron_list(self) -> ScheduleList: ...
+    def cron_remove(self, *, workflow_id: str) -> Schedule: ...
+    def destination_save(
+        self,
+        *,
+        name: str,
+        kind: Literal["webhook", "github"],
+        url: str | None = ...,
+        secret: str | None = ...,
+        projects: Sequence[str] = ...,
+    ) -> DestinationSaved: ...
+    def destination_list(self) -> DestinationList: ...
+    def destination_delete(self, *, name: str) -> Removed: ...
+    def run_get(self, *, id: str) -> History: ...
+    def audit_search(self, *, query: str = ..., limit: int = ...) -> AuditEvents: ...
+    def audit_summary(
+        self,
+        *,
+        since: datetime | None = ...,
+        domain: str | None = ...,
+        decision: Literal["ALLOW", "REQUIRE_HUMAN", "REWRITE", "BLOCK"] | None = ...,
+        limit: int = ...,
+        board_id: str | None = ...,
+    ) -> AuditSummary: ...
+    def audit_explain(self, *, audit_id: str, plain: bool = ...) -> Explanation: ...
+    def audit_verify(self, *, expect: str | None = ...) -> Verification: ...

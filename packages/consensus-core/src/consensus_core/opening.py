@@ -69,6 +69,7 @@ def home_database(folder: Path) -> str:
 def _local(database: Location | None, folder: Path | None, *, resume: bool) -> Client:
     from consensus_core.adapters.git import GitProgram
     from consensus_core.adapters.models import Providers
+    from consensus_core.adapters.outside import Libraries
     from consensus_core.adapters.settings_file import JsonSettings, MemorySettings
     from consensus_core.adapters.workspace import Folders
     from consensus_core.engines.supervisor import Supervisor
@@ -88,6 +89,7 @@ def _local(database: Location | None, folder: Path | None, *, resume: bool) -> C
         git=GitProgram(),
         models=Providers(),
         search_web=_search_web,
+        outside=Libraries(),
         worker=(supervisor := Supervisor()),
         clock=_now,
         new_id=_new_id,

@@ -155,7 +155,7 @@ class Operation:
 
     def key(self, name: str) -> str:
         """Spell the name of an argument as the wire does."""
-        return wire_name(name, Camel if self.area == "councils" else object)
+        return wire_name(name, object if self.area == "plans" else Camel)
 
     def is_open_to(self, writes: Writes, *, only_comments: bool) -> bool:
         """Tell whether a run may call it."""

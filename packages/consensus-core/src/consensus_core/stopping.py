@@ -43,6 +43,12 @@ class Signal:
         finally:
             timer.cancel()
 
+    @contextmanager
+    def within(self, seconds: float) -> Iterator["Signal"]:
+        """Give a part of the work a signal of its own, which comes with this one or in time."""
+        with Signal().after(seconds) as own, self.calling(lambda: own.give(Stopped())):
+            yield own
+
     def check(self) -> None:
         """Raise the reason, if there is one."""
         if self._reason:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from consensus_core import ConsensusError, to_wire
+from consensus_core import ConsensusError, Invalid, to_wire
 from consensus_core.rules import briefly
 from consensus_core.rules.text.block_diff import block_edits
 from consensus_core.rules.wire import Json
@@ -36,3 +36,13 @@ def trimmed(tool: str, arguments: Json, answer: Json, *, lean: bool) -> Any:
     if tool == "submit":
         answer["ReviewerEdits"] = to_wire(block_edits(arguments["Text"], answer.pop("Text")))
     return briefly.lean(answer) if lean else answer
+
+
+def governance_failure(refusal: ConsensusError) -> Json:
+    """Word a refusal as the contract of governance does."""
+    if isinstance(refusal, Invalid):
+        details = refusal.extra.get("Problems") or [refusal.message]
+        return {"error": "Validation failed", "details": details}
+    return {"error": refusal.message} | (
+        {"next": advice(refusal)} if refusal.status in (401, 403) else {}
+    )

@@ -27,6 +27,14 @@ from consensus_mcp.tools import SETS
     help="Without --project, use the project of the git repository around this folder.",
 )
 @click.option("--tools", multiple=True, help=f"Sets of tools, with commas: {', '.join(SETS)}.")
+@click.option(
+    "--tool-names",
+    type=click.Choice(["dot", "underscore"]),
+    default="dot",
+    help="With underscore, guard.evaluate is listed as guard_evaluate.",
+)
+@click.option("--agent", envvar="CONSENSUS_AGENT_ID", help="Its id, for guards and jobs.")
+@click.option("--database", envvar="CONSENSUS_STORAGE_PATH", help="Open this, with no server.")
 def mcp(
     *,
     home: Path | None,
@@ -36,6 +44,9 @@ def mcp(
     project: str | None,
     folder: Path,
     tools: tuple[str, ...],
+    tool_names: str,
+    agent: str | None,
+    database: str | None,
 ) -> None:
     """Serve MCP on stdin and stdout."""
     try:
@@ -43,6 +54,11 @@ def mcp(
         if named := place.chosen(server):
             place.address(named)
         with closing(CommandSource(place, server, token, project, folder)) as source:
-            serve(Server(source, service=service, tools=",".join(tools)))
+            answering = Server(source, service=service, tools=",".join(tools), names=tool_names)
+            source.database, source.stays = database, answering.only_governs
+            source.agent = agent or ("mcp-agent" if source.stays and not service else None)
+            if database or source.stays:
+                source.client()  # to refuse a bad database now, and to keep its timers
+            serve(answering)
     except ConsensusError as error:
         raise click.ClickException(error.message) from None

@@ -25,7 +25,7 @@ def respond(
     source = Source(client, me.get("Project") or query.get("project"))
     source.only = me.get("Operations")
     source.keeps_byline = bool(client.credentials.token or client.credentials.clerk)
-    server = Server(source, tools=query.get("tools"))
+    server = Server(source, tools=query.get("tools"), names=query.get("tool-names", "dot"))
     try:
         message = limits.parse_json(body, "the body")
     except Invalid as error:

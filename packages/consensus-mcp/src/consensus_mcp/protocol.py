@@ -89,12 +89,12 @@ def unsupported(version: str) -> RpcError:
     return RpcError(UNSUPPORTED_VERSION, "unsupported protocol version", data)
 
 
-def stateless_result(method: str, result: Json) -> Json:
+def stateless_result(method: str, result: Json, server: Json = SERVER_INFO) -> Json:
     """Add what the later era wants on a result. Plans change at any time, so nothing is cached."""
     caching = {"ttlMs": 0, "cacheScope": "private"} if method.endswith(_CACHEABLE) else {}
     return {
         **result,
         **caching,
         "resultType": "complete",
-        "_meta": {f"{_META}serverInfo": SERVER_INFO},
+        "_meta": {f"{_META}serverInfo": server},
     }

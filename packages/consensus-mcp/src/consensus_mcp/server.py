@@ -18,6 +18,10 @@ _INTRODUCTION = (
     "Consensus is where your user reviews your plans. Call `instructions` before you first use it, "
     'and when your user says "your turn", "check consensus" or "build it".'
 )
+_GOVERNING = (
+    "Before a risky action, call its guard, and go ahead only on ALLOW. On REQUIRE_HUMAN, tell "
+    "your user and wait for the approval. Never answer an approval in their place."
+)
 
 _log = logging.getLogger(__name__)
 
@@ -26,10 +30,16 @@ class Server:
     """One client's MCP server. It may be called from several threads."""
 
     def __init__(
-        self, source: Source, *, service: str | None = None, tools: str | None = None
+        self,
+        source: Source,
+        *,
+        service: str | None = None,
+        tools: str | None = None,
+        names: str = "dot",
     ) -> None:
         self._source = source
-        self._tools = Tools(tools, source.only)
+        self._tools = Tools(tools, source.only, names)
+        self.only_governs = self._tools.areas == {"governance"}
         self._service = None if service is None else service_name(service)
         self._client_info: object = None
 
@@ -79,25 +89,25 @@ class Server:
             raise RpcError(protocol.INTERNAL_ERROR, "internal error") from fault
 
     def _result(self, method: str, params: Json) -> Json:
-        stateless = protocol.is_stateless(method, params)
+        stateless, areas = protocol.is_stateless(method, params), self._tools.areas
         methods: dict[str, Callable[[], Json]] = {
             "tools/list": lambda: self._tools.listed(has_project=self._source.has_project),
             "tools/call": lambda: self._tools.call(params, self._client(params), self._source),
-            "resources/list": lambda: resources.listed(self._client(params), self._source),
-            "resources/templates/list": resources.templates,
+            "resources/list": lambda: resources.listed(self._client(params), self._source, areas),
+            "resources/templates/list": lambda: resources.templates(areas),
             "resources/read": lambda: self._read(params, stateless=stateless),
-            "prompts/list": prompts.listed,
-            "prompts/get": lambda: prompts.get(params),
+            "prompts/list": lambda: prompts.listed(areas),
+            "prompts/get": lambda: prompts.get(params, self._tools.spelt),
         }
         if stateless:
             protocol.check_stateless(params)
-            methods["server/discover"] = _discover
+            methods["server/discover"] = self._discover
         else:
             methods |= {"initialize": lambda: self._initialize(params), "ping": dict}
         if method not in methods:
             raise RpcError(protocol.NO_SUCH_METHOD, f"no such method: {method[:100]}")
         result = methods[method]()
-        return protocol.stateless_result(method, result) if stateless else result
+        return protocol.stateless_result(method, result, self._about) if stateless else result
 
     def _initialize(self, params: Json) -> Json:
         self._client_info, asked = params.get("clientInfo"), params.get("protocolVersion")
@@ -106,9 +116,20 @@ class Server:
             if asked in protocol.WITH_SESSION
             else protocol.DEFAULT_VERSION,
             "capabilities": _CAPABILITIES,
-            "serverInfo": protocol.SERVER_INFO,
-            "instructions": _INTRODUCTION,
+            "serverInfo": self._about,
+            "instructions": _GOVERNING if self.only_governs else _INTRODUCTION,
         }
+
+    def _discover(self) -> Json:
+        return {
+            "supportedVersions": [*protocol.STATELESS, *protocol.WITH_SESSION],
+            "capabilities": _CAPABILITIES,
+            "instructions": _GOVERNING if self.only_governs else _INTRODUCTION,
+        }
+
+    @property
+    def _about(self) -> Json:
+        return protocol.SERVER_INFO | ({"name": "consensus-tools"} if self.only_governs else {})
 
     def _read(self, params: Json, *, stateless: bool) -> Json:
         try:
@@ -141,11 +162,3 @@ def create_server(
     `project` is for the tools that are given none. `tools` names sets, such as `agent,councils`.
     """
     return Server(Source(client, project), service=service, tools=tools)
-
-
-def _discover() -> Json:
-    return {
-        "supportedVersions": [*protocol.STATELESS, *protocol.WITH_SESSION],
-        "capabilities": _CAPABILITIES,
-        "instructions": _INTRODUCTION,
-    }

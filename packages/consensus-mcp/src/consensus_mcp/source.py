@@ -41,6 +41,11 @@ class CommandSource(Source):
     """What the command uses: found at the first call, and again if its server goes away."""
 
     own_plans = True
+    # A database to open in place of the home's.
+    database: str | None = None
+    # Whether, with no server, to take up the workflows and schedules that others have left.
+    stays = False
+    agent: str | None = None
 
     def __init__(
         self, home: Home, server: str | None, token: str | None, project: str | None, folder: Path
@@ -60,9 +65,13 @@ class CommandSource(Source):
         """Give a client of the server, or with none running, of the home's database."""
         with self._finding:
             if self._stale:
-                self._found.append(self._home.reach(self._server, self._token))
+                self._found.append(
+                    self._home.reach(
+                        self._server, self._token, database=self.database, resume=self.stays
+                    )
+                )
                 self._stale = False
-            return self._found[-1]
+            return self._found[-1].as_agent(self.agent) if self.agent else self._found[-1]
 
     def project(self, *, make: bool = True) -> str | None:
         """Give the project that was named, or the repository's."""

@@ -23,13 +23,18 @@ _AGENT = (
 class Tools:
     """The tools in some sets, named with commas between them; with none, every tool."""
 
-    def __init__(self, sets: str | None, only: Collection[str] | None = None) -> None:
+    def __init__(
+        self, sets: str | None, only: Collection[str] | None = None, spelling: str = "dot"
+    ) -> None:
+        if spelling not in ("dot", "underscore"):
+            raise Invalid("tool-names must be dot or underscore")
+        self._dot = "." if spelling == "dot" else "_"
         names = {name.strip() for name in (sets or "").split(",")} - {""} or set(get_args(Area))
         if unknown := names - {*SETS}:
             raise Invalid(f"no such set of tools: {min(unknown)}; the sets are {', '.join(SETS)}")
         self._lean = "agent" in names and "plans" not in names
         self._operations = {
-            operation.tool: operation
+            self.spelt(operation.tool): operation
             for name, operation in registry.operations().items()
             if not operation.for_people
             and (operation.area in names or (self._lean and name in _AGENT))
@@ -37,6 +42,13 @@ class Tools:
         if only:
             self._lean = True
             self._operations = {n: each for n in only if (each := registry.find(n)).runs == "tool"}
+        self.areas = {each.area for each in self._operations.values()}
+        # Councils sit on plans, so those are offered with them as resources and prompts.
+        self.areas |= {"plans"} if "councils" in self.areas else set()
+
+    def spelt(self, tool: str) -> str:
+        """Spell a tool's name as this server lists it."""
+        return tool.replace(".", self._dot)
 
     def listed(self, *, has_project: bool) -> Json:
         """Describe every tool."""
@@ -57,17 +69,22 @@ class Tools:
             raise RpcError(protocol.INVALID_PARAMS, f"no such tool: {str(name)[:100]}")
         if not isinstance(arguments, dict):
             raise RpcError(protocol.INVALID_PARAMS, "arguments must be an object")
+        governs = self._operations[name].area == "governance"
         try:
             answer = client.call(name, self._completed(self._operations[name], arguments, source))
         except Unavailable:
             raise
         except ConsensusError as refusal:
             source.notice(refusal)
+            if governs:
+                return _result(_compact(answers.governance_failure(refusal)), failed=True)
             extras = {**refusal.extra, "Next": answers.advice(refusal)}
             return _result(f"{refusal.message} {_compact(extras)}", failed=True)
         if isinstance(answer, str):
             return _result(answer)
-        return _result(_compact(answers.trimmed(name, arguments, answer, lean=self._lean)))
+        return _result(
+            _compact(answers.trimmed(name, arguments, answer, lean=self._lean and not governs))
+        )
 
     def _completed(self, operation: Operation, arguments: Json, source: Source) -> Json:
         if self._lean and arguments.get("Resolve"):
@@ -84,7 +101,7 @@ class Tools:
         if has_project:
             schema["required"] = [key for key in schema["required"] if key != "Project"]
         return {
-            "name": operation.tool,
+            "name": self.spelt(operation.tool),
             "description": operation.description,
             "inputSchema": schema,
             "annotations": {

@@ -22,6 +22,8 @@ _MODULES = {
     "models": ("models", "tasks"),
     "runs": ("run", "runs", "changes"),
     "councils": ("council", "councils"),
+    "guard": ("guard",),
+    "governance": ("approvals", "approve", "audit", "workflows"),
     "call": ("call",),
     "review": ("review",),
     "tui": ("tui",),

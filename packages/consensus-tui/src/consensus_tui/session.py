@@ -34,9 +34,15 @@ _OPTIONS = (
     click.option("--token", envvar="CONSENSUS_TOKEN", help="A token for that server."),
     home_option,
 )
-_SHARED = ("home", "server", "token", "service", "project")
+_SHARED = ("home", "server", "token", "service", "project", "database", "agent")
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the answer as JSON.")
+
+
+def governance_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Let a command share the database and the agent's id of `consensus mcp`."""
+    database = click.option("--database", envvar="CONSENSUS_STORAGE_PATH", help="Open this one.")
+    return database(click.option("--agent", envvar="CONSENSUS_AGENT_ID", help="Its id.")(command))
 
 
 class Session:
@@ -50,7 +56,10 @@ class Session:
         token: str | None = None,
         service: str | None = None,
         project: str | None = None,
+        database: str | None = None,
+        agent: str | None = None,
     ) -> None:
+        self._database, self._agent = database, agent
         self.home, self._named, self._token, self._project = Home(home), server, token, project
         shell = (name for variable, name in _AGENT_SHELLS.items() if os.environ.get(variable))
         self.named_service, self.service = service, service or next(shell, None)
@@ -70,7 +79,9 @@ class Session:
     @cached_property
     def client(self) -> Client:
         """A client of the server, or with none running, of the home's database."""
-        client = self._opened.enter_context(self.home.reach(self._named, self._token))
+        reached = self.home.reach(self._named, self._token, database=self._database)
+        client = self._opened.enter_context(reached)
+        client = client.as_agent(self._agent) if self._agent else client
         return client.as_service(self.service) if self.service else client
 
     def reconnect(self) -> Client:

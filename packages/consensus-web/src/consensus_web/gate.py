@@ -6,6 +6,7 @@ Origin or Sec-Fetch-Site is another site's page.
 """
 
 import re
+from urllib.parse import unquote
 
 from flask import Flask, Response, g, request
 
@@ -64,6 +65,7 @@ def showing(token: str | None, session: str | None = None) -> Client:
             token=None if issuer else token,
             session=None if token else session,
             clerk=clerk.verify(token, issuer, request.host) if token and issuer else None,
+            agent=unquote(request.headers.get("X-Consensus-Agent", "")) or None,
             stranger=g.stranger,
             address=request.root_url.rstrip("/"),
         )

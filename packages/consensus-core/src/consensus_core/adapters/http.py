@@ -8,6 +8,7 @@ from urllib.parse import quote
 import attrs
 import httpx
 
+from consensus_core.adapters.proxies import may_use_proxy
 from consensus_core.backend import HEARTBEAT_SECONDS, Answer, EventStream
 from consensus_core.registry import JSON, Operation
 from consensus_core.rules import events, limits
@@ -20,11 +21,11 @@ from consensus_core.rules.errors import (
     Unavailable,
 )
 from consensus_core.rules.events import Event
+from consensus_core.rules.governance.guards import Evaluator
 from consensus_core.rules.settings import ServerSettings
 from consensus_core.rules.wire import Json, from_wire
 
 _CONNECT_SECONDS = 10
-_LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 
 class HttpBackend:
@@ -45,8 +46,7 @@ class HttpBackend:
                 limits.WAIT_SECONDS + HEARTBEAT_SECONDS, connect=_CONNECT_SECONDS
             ),
             limits=httpx.Limits(max_connections=None),
-            # A proxy named in the environment cannot reach this machine's own server.
-            trust_env=base.host not in _LOOPBACK,
+            trust_env=may_use_proxy(base),
             # Loading the certificates is slow, and plain HTTP has no use for them.
             verify=base.scheme == "https",
         )
@@ -96,6 +96,10 @@ class HttpBackend:
     def serve_at(self, address: str) -> None:
         """Do nothing, since the other server does the work."""
 
+    def add_evaluator(self, action_type: str, name: str, evaluator: Evaluator) -> None:  # noqa: ARG002
+        """Refuse."""
+        raise Forbidden("a server takes evaluators only from the entry point consensus.evaluators")
+
     def close(self) -> None:
         """Close the connections."""
         self._http.close()
@@ -110,6 +114,7 @@ class HttpBackend:
         headers = {
             "Authorization": token and f"Bearer {token.strip()}",
             "X-Consensus-Service": service,
+            "X-Consensus-Agent": credentials.agent and quote(credentials.agent),
         }
         return {name: value for name, value in headers.items() if value}
 

@@ -1,13 +1,14 @@
 """One council, from wherever its record has got to until its end."""
 
 import logging
-import threading
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 
 import attrs
 
 from consensus_core.call import Memo, attempt
+from consensus_core.engines.together import side_by_side
 from consensus_core.operations import council_steps
 from consensus_core.ports import Listener, World
 from consensus_core.rules.access.roles import Right
@@ -76,19 +77,12 @@ class Sitting:
 
     def _ask_all(self, council: Council, asks: Sequence[Ask], tokens: int) -> None:
         def answer(ask: Ask) -> None:
-            try:
-                self._keep(self._speech(council, ask, tokens))
-            except Exception as error:  # noqa: BLE001 (the sitting's own thread raises it)
-                self.stop.give(error)
+            self._keep(self._speech(council, ask, tokens))
 
-        threads = [threading.Thread(target=answer, args=[ask], daemon=True) for ask in asks]
         with attempt(self._world, writes=True) as call:
             if (current := call.db.councils.get(self._id)) and current.phase != asks[0].phase:
                 council_steps.save(call, attrs.evolve(current, phase=asks[0].phase), progress=True)
-        for thread in threads:
-            thread.start()
-        for thread in threads:
-            thread.join()
+        side_by_side((partial(answer, ask) for ask in asks), self.stop)
 
     def _speech(self, council: Council, ask: Ask, tokens: int) -> Speech:
         speech, meter = Speech(phase=ask.phase, member=ask.seat.id, loop=ask.loop), _Meter()
@@ -113,10 +107,7 @@ class Sitting:
         limit = min(own_limit, tokens) if own_limit else tokens if tokens < _LARGEST_LIMIT else 0
         connection = attrs.evolve(connection, model=ask.seat.model, max_tokens=limit)
         request = Request(system=ask.system, messages=[Said(ask.prompt)])
-        with (
-            Signal().after(min(council.timeout, connection.timeout)) as own,
-            self.stop.calling(lambda: own.give(Stopped())),
-        ):
+        with self.stop.within(min(council.timeout, connection.timeout)) as own:
             return self._world.models.ask(connection, request, meter, own).text
 
     def _search(self, council: Council, ask: Ask) -> list[Source]:

@@ -1,8 +1,8 @@
-"""Takes up runs and councils, stops them when asked, and sees to those that were cut off.
+"""Takes up runs, councils and workflows, stops them when asked, and keeps governance's timers.
 
 A process holds a name in the store for as long as it works on that thing, and a crash lets go. So
 whatever is under way, and whose name can be taken, has lost its process. A run then fails, since
-what it had done to files is not known. A council goes on from its last answer.
+what it had done to files is not known. A council or a workflow goes on from its checkpoint.
 """
 
 import atexit
@@ -10,17 +10,21 @@ import logging
 import threading
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
+from datetime import datetime
 from functools import partial
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import attrs
 
 from consensus_core.backend import Backend
 from consensus_core.call import attempt
+from consensus_core.engines.flow import Flow
 from consensus_core.engines.job import Job
 from consensus_core.engines.sitting import Sitting
 from consensus_core.operations import run_steps
+from consensus_core.operations.governance import timers
 from consensus_core.ports import World
+from consensus_core.rules.access.callers import Credentials
 from consensus_core.rules.errors import Unavailable
 from consensus_core.rules.runs import queue
 from consensus_core.rules.runs.runs import Run
@@ -46,8 +50,17 @@ class Work(Protocol):
         """Store how far it has got. This is called from another thread."""
 
 
+class Stored(NamedTuple):
+    """What is not over: runs, the ids of councils and workflow runs, and the next timer."""
+
+    runs: list[Run]
+    councils: list[str]
+    flows: list[str]
+    alarm: datetime | None
+
+
 class Supervisor:
-    """The `Worker` port. Its thread lives only while there is work, or a server."""
+    """The `Worker` port. Its thread lives only while there is work, a timer or a server."""
 
     def __init__(self) -> None:
         self.address: str | None = None
@@ -61,9 +74,9 @@ class Supervisor:
     def begin(self, world: World, backend: Backend, *, resume: bool) -> None:
         """Close the runs that were cut off; and with `resume`, take up others' work too."""
         self._world, self._backend, self._resumes = world, backend, resume
-        runs, councils = self._live()
-        self._recover(runs)
-        if resume and (runs or councils):
+        stored = self._live()
+        self._recover(stored.runs)
+        if resume and any(stored):
             self.wake()
 
     def serve_at(self, address: str) -> None:
@@ -84,7 +97,7 @@ class Supervisor:
                 atexit.register(self.close)
 
     def close(self) -> None:
-        """Stop the work of this process. Queued runs and councils stay for the next."""
+        """Stop the work of this process. Queued runs, councils and workflows stay for the next."""
         with self._lock:
             self._closed, watcher = True, self._watcher
             self._bell.set()
@@ -99,24 +112,24 @@ class Supervisor:
     def _watch(self) -> None:
         while True:
             self._bell.clear()
-            busy = True
+            pause: float | None = _BUSY_SECONDS
             try:
                 with suppress(Unavailable):  # the store may be back by the next look
-                    busy = self._closed or self._look()
+                    pause = None if self._closed else self._look()
             except Exception:
                 _logger.exception("the stored work could not be looked at")
             with self._lock:
-                if self._closed or not (busy or self.address or self._bell.is_set()):
+                if self._closed or not (pause or self.address or self._bell.is_set()):
                     self._watcher = None
                     atexit.unregister(self.close)
                     return
-            self._bell.wait(_BUSY_SECONDS if busy else _IDLE_SECONDS)
+            self._bell.wait(pause or _IDLE_SECONDS)
 
-    def _look(self) -> bool:
-        """Do what the stored work calls for. Tell whether there is any."""
+    def _look(self) -> float | None:
+        """Do what the stored work calls for. If there is any, give the seconds to the next look."""
         under_way = self._under_way.copy()
-        runs, councils = self._live()
-        going_on = {*councils, *(run.id for run in runs if not run.is_over)}
+        runs, councils, flows, alarm = self._live()
+        going_on = {*councils, *flows, *(run.id for run in runs if not run.is_over)}
         for name, (work, _) in under_way.items():
             if name not in going_on:
                 work.stop.give(Stopped())
@@ -127,11 +140,26 @@ class Supervisor:
                 self._start(run.id, partial(self._claim, run.id))
         for name in councils:
             self._start(name, partial(Sitting, self._world, name))
-        return bool(runs or councils or under_way)
+        for name in flows:
+            self._start(name, partial(Flow, self._world, self._backend, name))
+        to_alarm = self._ring(alarm) if alarm else None
+        return _BUSY_SECONDS if runs or councils or flows or under_way else to_alarm
 
-    def _live(self) -> tuple[list[Run], list[str]]:
+    def _live(self) -> Stored:
         with attempt(self._world) as call:
-            return call.db.runs.live(), call.db.councils.running()
+            db = call.db
+            flows = [run.id for run in db.governance.flows.due()]
+            return Stored(db.runs.live(), db.councils.running(), flows, db.governance.next_due())
+
+    def _ring(self, alarm: datetime) -> float:
+        """See to the timers if one is due. Give the seconds until the next look."""
+        if (left := (alarm - self._world.clock()).total_seconds()) > 0:
+            return min(left, _IDLE_SECONDS)
+        with attempt(self._world, Credentials(service="Clock"), writes=True) as call:
+            moving = timers.ring(call)
+        for name in moving:
+            self.wake(name)
+        return _BUSY_SECONDS
 
     def _recover(self, runs: list[Run]) -> None:
         for name in (run.id for run in runs if run.claimed):

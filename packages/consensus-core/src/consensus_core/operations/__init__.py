@@ -28,10 +28,23 @@ from consensus_core.operations import (
     trash,
     users,
 )
+from consensus_core.operations.governance import (
+    agents,
+    approvals,
+    audit,
+    boards,
+    destinations,
+    guards,
+    jobs,
+    schedules,
+    workflows,
+    working,
+)
 
 # They declare themselves as they load, and are listed everywhere in this order.
 registry.arrange(
     server, inbox, plans, texts, threads, applying, rounds, finding, reports, projects, items,
     trash, exchange, folders, users, roles, signing, clerk, tasks, connections, packages, runs,
-    building, groups, councils,
+    building, groups, councils, guards, approvals, boards, agents, jobs, working, workflows,
+    schedules, destinations, audit,
 )  # fmt: skip

@@ -7,17 +7,19 @@ import attrs
 
 from consensus_core.call import Call
 from consensus_core.operations.common import OnlyProject
+from consensus_core.operations.governance.approvals import waiting_on_caller
 from consensus_core.registry import About, operation
 from consensus_core.rules import events, limits
 from consensus_core.rules.access.roles import Right
 from consensus_core.rules.events import Event
+from consensus_core.rules.governance.approvals import Approval
 from consensus_core.rules.plans import rounds, turns
 from consensus_core.rules.plans.plans import Plan, Review, SignOff
 from consensus_core.rules.plans.projects import Project
 from consensus_core.rules.plans.turns import NextStep
 from consensus_core.rules.plans.views import Me, PlanRef, ProjectRef, ThreadView
 from consensus_core.rules.values import recast
-from consensus_core.rules.wire import Json
+from consensus_core.rules.wire import SPARSE
 
 OnlyPlan: TypeAlias = Annotated[str | None, About("only on this plan")]
 Own: TypeAlias = Annotated[bool, About("leave out the plans that another agent submitted")]
@@ -50,6 +52,15 @@ class WaitingReview:
 
 
 @attrs.frozen(kw_only=True)
+class WaitingApproval:
+    """An action that is held for the caller's vote."""
+
+    project: ProjectRef
+    approval: Approval
+    why: str
+
+
+@attrs.frozen(kw_only=True)
 class PlanSignOff:
     """A plan's latest verdict."""
 
@@ -64,8 +75,13 @@ class Inbox:
     me: Me
     waiting: tuple[WaitingThread, ...]
     reviews: tuple[WaitingReview, ...]
-    approvals: tuple[Json, ...]
+    approvals: tuple[WaitingApproval, ...]
     cursor: str
+
+    @property
+    def count(self) -> int:
+        """How many things wait."""
+        return len(self.waiting) + len(self.reviews) + len(self.approvals)
 
 
 @attrs.frozen(kw_only=True)
@@ -75,6 +91,7 @@ class News:
     cursor: str
     waiting: tuple[WaitingThread, ...]
     reviews: tuple[WaitingReview, ...]
+    approvals: tuple[WaitingApproval, ...] = attrs.field(default=(), metadata=SPARSE)
     sign_offs: tuple[PlanSignOff, ...]
     timed_out: bool
 
@@ -83,13 +100,13 @@ class News:
 def waiting(
     call: Call, *, project: OnlyProject = None, plan: OnlyPlan = None, own: Own = False
 ) -> Inbox:
-    """List the threads and reviews that wait on you, each with what it wants and why."""
+    """List the threads, reviews and approvals that wait on you, each with what it wants and why."""
     scope = _Scope(call, project, plan, own=own)
     return Inbox(
         me=Me.of(call.caller),
         waiting=tuple(scope.threads()),
         reviews=tuple(scope.reviews()),
-        approvals=(),
+        approvals=tuple(scope.approvals()),
         cursor=str(call.db.events.end()),
     )
 
@@ -160,6 +177,12 @@ class _Scope:
                 plan, project = self._refs(each)
                 yield WaitingReview(plan=plan, project=project, review=each.review, why=why)
 
+    def approvals(self) -> Iterator[WaitingApproval]:
+        for home, each in () if self._plan else waiting_on_caller(self._call, self._projects):
+            who = turns.display(each.asked_by, self._call.names)
+            why = f"{who} asks to go ahead with {each.action.type} on {each.board_id}"
+            yield WaitingApproval(project=recast(home, ProjectRef), approval=each, why=why)
+
     def standing_verdicts(self) -> list[Event]:
         if self._plan:
             return [Event(kind="signed-off", plan=self._plan)]
@@ -168,7 +191,8 @@ class _Scope:
     def events_after(self, position: int) -> list[Event]:
         found: list[Event] = []
         while page := self._call.db.events.after(position, _EVENTS_AT_ONCE):
-            found += [e for e in page if e.audience in self._projects and self._covers(e.plan)]
+            ours = (event for event in page if event.audience in self._projects)
+            found += [e for e in ours if self._covers(e.plan) or e.kind == "approval"]
             position = page[-1].position
         return found
 
@@ -178,6 +202,7 @@ class _Scope:
             cursor=str(self._call.db.events.end()),
             waiting=tuple(self.threads()),
             reviews=tuple(self.reviews()),
+            approvals=tuple(self.approvals()),
             sign_offs=tuple(
                 PlanSignOff(plan=recast(plan, PlanRef), sign_off=plan.sign_off)
                 for plan in self._plans(judged)
@@ -206,9 +231,11 @@ def _is_new(news: News, recent: Sequence[Event]) -> bool:
     """Tell whether recent events gave the caller a verdict or something to do."""
     threads = {(event.plan, event.thread) for event in recent if event.kind != "anchored"}
     arrived = {event.plan for event in recent if event.kind in _ARRIVALS}
+    asked_on = {event.board for event in recent if event.kind == "approval"}
     submitted = {event.plan for event in recent if event.kind == "submitted"}
     return (
         bool(news.sign_offs)
+        or any(each.approval.board_id in asked_on for each in news.approvals)
         or any(w.plan.id in arrived or (w.plan.id, w.thread.id) in threads for w in news.waiting)
         or any(review.plan.id in arrived | submitted for review in news.reviews)
     )

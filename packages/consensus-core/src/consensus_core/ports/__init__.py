@@ -6,6 +6,7 @@ from datetime import datetime
 import attrs
 
 from consensus_core.ports.folders import Folder, Git, SettingsFile, Workspace
+from consensus_core.ports.governance import AuditLog, GovernanceRecords, Kept, Ledger, Outside
 from consensus_core.ports.store import (
     AccountRecords,
     CouncilRecords,
@@ -28,13 +29,18 @@ from consensus_core.rules.settings import ServerSettings
 
 __all__ = [
     "AccountRecords",
+    "AuditLog",
     "CouncilRecords",
     "EventLog",
     "Folder",
     "Git",
+    "GovernanceRecords",
+    "Kept",
+    "Ledger",
     "Listener",
     "Match",
     "Models",
+    "Outside",
     "PlanRecords",
     "ProjectRecords",
     "Receipt",
@@ -65,6 +71,7 @@ class World:
     models: Models
     # Given a SearXNG server and a query.
     search_web: Callable[[str, str], list[Source]]
+    outside: Outside
     worker: Worker
     clock: Callable[[], datetime]
     new_id: NewId

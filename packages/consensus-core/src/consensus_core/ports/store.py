@@ -5,6 +5,7 @@ from contextlib import AbstractContextManager
 from datetime import datetime
 from typing import NamedTuple, Protocol
 
+from consensus_core.ports.governance import GovernanceRecords
 from consensus_core.rules.access.accounts import Account
 from consensus_core.rules.access.clerk import Heard
 from consensus_core.rules.access.tokens import Token
@@ -347,6 +348,10 @@ class Transaction(Protocol):
     @property
     def councils(self) -> CouncilRecords:
         """Councils."""
+
+    @property
+    def governance(self) -> GovernanceRecords:
+        """Boards, and all that is on them."""
 
     @property
     def search(self) -> SearchIndex:

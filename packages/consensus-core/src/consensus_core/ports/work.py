@@ -52,8 +52,14 @@ class Models(Protocol):
     def ask(self, connection: Connection, request: Request, listener: Listener, stop: Stop) -> Turn:
         """Get a model's next turn. An agent program makes its calls itself, and gives the last."""
 
+    def ask_once(self, connection: Connection, request: Request, seconds: float) -> str:
+        """Get one answer within some time. Neither it nor a failure holds a key."""
+
     def check(self, connection: Connection) -> Checked:
         """Try a connection."""
+
+    def from_environment(self) -> Connection | None:
+        """Give a connection by ANTHROPIC_API_KEY, or else OPENAI_API_KEY, if either is set."""
 
     def secrets(self, connections: Iterable[Connection]) -> dict[str, str]:
         """Give every key that is known here, by its environment variable if it has one."""

@@ -22,9 +22,10 @@ class Event:
     thread: str | None = attrs.field(default=None, metadata=SPARSE)
     run: str | None = attrs.field(default=None, metadata=SPARSE)
     council: str | None = attrs.field(default=None, metadata=SPARSE)
+    board: str | None = attrs.field(default=None, metadata=SPARSE)
     llm: str | None = attrs.field(default=None, metadata=SPARSE)
     status: str | None = attrs.field(default=None, metadata=SPARSE)
-    # Only a run's transcript or a council's record has grown, which happens often.
+    # Only a transcript, a council's record or the audit has grown, which happens often.
     progress: bool = attrs.field(default=False, metadata=SPARSE)
     cursor: str = attrs.field(default="", metadata=HIDDEN)
     # The project whose readers may see the event, or the one account; or None for everyone.

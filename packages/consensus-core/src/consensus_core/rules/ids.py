@@ -6,8 +6,9 @@ from string import ascii_lowercase, digits
 from typing import Literal, TypeAlias
 
 IdKind: TypeAlias = Literal[
-    "prj", "pln", "doc", "fld", "thr", "rep", "rev", "usr", "llm", "run", "grp", "cnl"
-]
+    "prj", "pln", "doc", "fld", "thr", "rep", "rev", "usr", "llm", "run", "grp", "cnl",
+    "aud", "evt", "apr", "job", "clm", "sub", "vot", "led", "wfl", "wfr", "crn",
+]  # fmt: skip
 NewId: TypeAlias = Callable[[IdKind], str]
 
 ITEM_ID_KINDS: dict[str, IdKind] = {"folder": "fld", "plan": "pln", "document": "doc"}

@@ -2,6 +2,7 @@
 
 import inspect
 from datetime import datetime
+from decimal import Decimal
 from types import NoneType
 from typing import Any, Literal, get_args, get_origin
 
@@ -13,6 +14,7 @@ _PLAIN: dict[Any, Json] = {
     str: {"type": "string"},
     int: {"type": "integer"},
     float: {"type": "number"},
+    Decimal: {"type": "number"},
     bool: {"type": "boolean"},
     datetime: {"type": "string", "format": "date-time"},
     NoneType: {"type": "null"},

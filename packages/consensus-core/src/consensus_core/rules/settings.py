@@ -31,7 +31,7 @@ MASK = "********"
 _PORTS = range(65536)
 _HOST = re.compile(r"[A-Za-z0-9._-]+|\[[0-9A-Fa-f:.]+\]")
 _URL = re.compile(rf"https?://({_HOST.pattern})(?::[0-9]+)?/?")
-_WEBHOOK_SECRET = re.compile(r"whsec_(?:[A-Za-z0-9+/]{4})+(?:[A-Za-z0-9+/]{2,3}={0,2})?")
+WEBHOOK_SECRET = re.compile(r"whsec_(?:[A-Za-z0-9+/]{4})+(?:[A-Za-z0-9+/]{2,3}={0,2})?")
 _UNTIL_RESTART = ("port", "scope", "require_token", "url", "allowed_hosts", "trusted_proxies")
 
 
@@ -167,7 +167,7 @@ def server_problems(settings: ServerSettings) -> Iterator[str]:
 def _clerk_problems(clerk: ClerkSettings) -> Iterator[str]:
     if clerk.publishable_key and not frontend_api(clerk.publishable_key):
         yield "Clerk.PublishableKey must be the key from Clerk that starts pk_live_ or pk_test_"
-    if clerk.webhook_secret and not _WEBHOOK_SECRET.fullmatch(clerk.webhook_secret):
+    if clerk.webhook_secret and not WEBHOOK_SECRET.fullmatch(clerk.webhook_secret):
         yield "Clerk.WebhookSecret must be the signing secret from Clerk that starts whsec_"
     if clerk.admin_email and not EMAIL.fullmatch(clerk.admin_email):
         yield "Clerk.AdminEmail must be an address, such as name@example.com"

@@ -7,9 +7,10 @@ means "not given".
 
 from collections.abc import Callable, Iterator, Sequence
 from datetime import UTC, datetime
+from decimal import Decimal
 from enum import Enum
 from types import GenericAlias, NoneType, UnionType
-from typing import Any, Final, Literal, TypeAlias, TypeVar, Union, get_args, get_origin
+from typing import Any, ClassVar, Final, Literal, TypeAlias, TypeVar, Union, get_args, get_origin
 
 import attrs
 import cattrs
@@ -48,15 +49,19 @@ class WireError(ValueError):
 
 
 class Camel:
-    """Marks a class whose fields are camelCase on the wire, as those of councils are."""
+    """Marks a class whose fields are camelCase on the wire, as for councils and governance."""
 
     __slots__ = ()
+    # The fields that a contract spells in snake_case all the same.
+    AS_WRITTEN: ClassVar[tuple[str, ...]] = ()
 
 
 def wire_name(name: str, holder: type = object) -> str:
     """Spell a Python name as the wire does: by default, or as a field of some class."""
     spelt = "".join(part.capitalize() for part in name.split("_"))
-    return spelt[0].lower() + spelt[1:] if issubclass(holder, Camel) else spelt
+    if not issubclass(holder, Camel):
+        return spelt
+    return name if name in holder.AS_WRITTEN else spelt[0].lower() + spelt[1:]
 
 
 def format_time(moment: datetime) -> str:
@@ -116,6 +121,8 @@ def _json_type(kind: Any) -> type:
     origin = get_origin(kind) or kind
     if origin in (Literal, datetime):
         return str
+    if origin is Decimal:
+        return float
     if origin in (tuple, Sequence):
         return list
     return dict if attrs.has(origin) else origin
@@ -150,6 +157,16 @@ def _read_time(data: object, _: object) -> datetime:
     if moment is None or moment.year not in _YEARS:
         raise ValueError("must be a time such as 2026-01-31T12:00:00.000Z")
     return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+def _read_decimal(data: object, _: object) -> Decimal:
+    if type(data) not in (int, float):
+        raise _mismatch(data, float)
+    return Decimal(repr(data))
+
+
+def _write_decimal(number: Decimal) -> float:
+    return int(number) if number == number.to_integral_value() else float(number)
 
 
 def _union_reader(kind: Any) -> _Reader:
@@ -208,12 +225,14 @@ def _is_given(cls: type, name: str) -> bool:
 
 _converter = cattrs.Converter(unstruct_collection_overrides={Sequence: list, tuple: list})
 _converter.register_unstructure_hook(datetime, format_time)
+_converter.register_unstructure_hook(Decimal, _write_decimal)
 _converter.register_unstructure_hook_factory(
     attrs.has, lambda cls: make_dict_unstructure_fn(cls, _converter, **_overrides(cls))
 )
 for _kind in (str, int, float, bool):
     _converter.register_structure_hook(_kind, _read_plain)
 _converter.register_structure_hook(datetime, _read_time)
+_converter.register_structure_hook(Decimal, _read_decimal)
 _converter.register_structure_hook_func(lambda kind: kind == Json, _read_plain)
 _converter.register_structure_hook_func(_is_of(Literal), _read_literal)
 _converter.register_structure_hook_factory(lambda kind: bool(union_members(kind)), _union_reader)

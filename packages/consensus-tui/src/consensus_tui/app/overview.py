@@ -91,7 +91,7 @@ class Overview:
     @property
     def count(self) -> int:
         """How many things wait on the caller."""
-        return len(self.inbox.waiting) + len(self.inbox.reviews)
+        return self.inbox.count
 
     @property
     def can_press(self) -> bool:

@@ -38,7 +38,7 @@ def call(session: Session, *, name: str | None, given: tuple[str, ...], as_json:
     for each in given:
         arguments |= _argument(operation, each)
     if operation.lacks_project(arguments) and (project := session.project()):
-        arguments["Project"] = project
+        arguments[operation.key("project")] = project
     with output.progress(name):
         answer = session.client.call(name, arguments)
     return output.say_exactly(answer) if isinstance(answer, str) else output.say_json(answer)

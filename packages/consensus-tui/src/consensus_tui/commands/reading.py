@@ -31,8 +31,13 @@ def waiting(session: Session, *, everywhere: bool, as_json: bool) -> None:
         (each.plan.title, each.thread.id, each.why, output.brief(each.thread.replies[-1].text))
         for each in inbox.waiting
     ]
+    held = [
+        ("", each.approval.run_id, each.why, output.brief(each.approval.reason))
+        for each in inbox.approvals
+    ]
     nothing = f"Nothing waits on you{' in this project' if project else ''}."
-    return output.table(("Plan", "Thread", "Why", "Last word"), reviews + threads, empty=nothing)
+    output.table(("Plan", "Thread", "Why", "Last word"), held + reviews + threads, empty=nothing)
+    return output.mention("To decide: consensus approve ID") if held else None
 
 
 @click.command()

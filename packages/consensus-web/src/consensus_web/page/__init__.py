@@ -14,6 +14,7 @@ from consensus_core import ConsensusError, Unauthorized
 from consensus_web.answers import json_response
 from consensus_web.page import (
     assets,
+    board_screens,
     council_screens,
     dialogs,
     helpers,
@@ -41,6 +42,7 @@ def install(app: Flask) -> None:
         run_screens,
         model_screens,
         council_screens,
+        board_screens,
         dialogs,
     ):
         page.register_blueprint(part.routes)

@@ -16,7 +16,7 @@ class Frame(Abilities):
         self.client = caller()
         self.inbox = self.client.waiting()
         super().__init__(self.inbox.me, self.client.me().roles)
-        self.count = len(self.inbox.waiting) + len(self.inbox.reviews)
+        self.count = self.inbox.count
         self.users = self.client.list_users().users
         g.frame, g.names = self, {user.login: user.display for user in self.users}
 

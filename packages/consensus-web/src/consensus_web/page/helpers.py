@@ -5,6 +5,7 @@ import re
 import shlex
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
+from decimal import Decimal
 from typing import Any
 from urllib.parse import quote
 
@@ -12,6 +13,8 @@ from flask import g
 from markupsafe import Markup
 
 from consensus_core import Edit, Stamp, registry, to_wire
+from consensus_core.rules.governance.approvals import account_of
+from consensus_core.rules.governance.payloads import outline
 from consensus_core.rules.plans import turns
 from consensus_core.rules.text.word_diff import Words, word_diff
 from consensus_core.rules.wire import format_time
@@ -71,6 +74,11 @@ def counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
+def figure(amount: Decimal) -> str:
+    """Write an amount."""
+    return f"{amount.normalize():,f}"
+
+
 def suggested(edit: Edit) -> tuple[Words, ...]:
     """Show a suggestion as a diff."""
     return word_diff(edit.old, edit.new)
@@ -101,5 +109,8 @@ FILTERS: dict[str, Any] = {
         markup.markdown,
         markup.render,
         quoted,
+        outline,
+        account_of,
+        figure,
     )
 }

@@ -10,7 +10,7 @@ import attrs
 from consensus_core.extras import needing
 from consensus_core.ports import Listener, Stop
 from consensus_core.rules.errors import Unavailable
-from consensus_core.rules.runs.connections import Checked, Connection
+from consensus_core.rules.runs.connections import Checked, Connection, new
 from consensus_core.rules.runs.conversation import Request, Said, Turn
 from consensus_core.rules.runs.transcripts import scrubbed
 from consensus_core.rules.wire import from_wire, to_wire
@@ -22,6 +22,10 @@ _USUAL_KEYS = (
     "ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN",
     "OPENAI_API_KEY", "CODEX_API_KEY",
 )  # fmt: skip
+_BY_VARIABLE = {
+    "ANTHROPIC": ("anthropic", "https://api.anthropic.com", "/v1", "claude-haiku-4-5"),
+    "OPENAI": ("openai-compatible", "https://api.openai.com/v1", "", "gpt-5-mini"),
+}
 
 
 class Providers:
@@ -31,6 +35,15 @@ class Providers:
         """Get a model's next turn."""
         turn: Turn = _kind(connection).ask(connection, request, listener, stop)
         return turn
+
+    def ask_once(self, connection: Connection, request: Request, seconds: float) -> str:
+        """Get one answer within some time."""
+        secrets = self.secrets([connection]).values()
+        with Signal().after(min(seconds, connection.timeout)) as stop:
+            try:
+                return str(scrubbed(self.ask(connection, request, Listener(), stop).text, secrets))
+            except Unavailable as failure:
+                raise Unavailable(scrubbed(failure.message, secrets)) from None
 
     def check(self, connection: Connection) -> Checked:
         """Try a connection. Where a look does not settle it, ask the model for one word."""
@@ -43,6 +56,19 @@ class Providers:
             except Unavailable as failure:
                 found = Checked(ok=False, error=failure.message)
         return from_wire(scrubbed(to_wire(found), self.secrets([connection]).values()), Checked)
+
+    def from_environment(self) -> Connection | None:
+        """Make a connection of the variables that the providers' own libraries read."""
+        for prefix, (kind, base, path, model) in _BY_VARIABLE.items():
+            if os.environ.get(f"{prefix}_API_KEY", "").strip():
+                fields = {
+                    "kind": kind,
+                    "url": (os.environ.get(f"{prefix}_BASE_URL") or base).rstrip("/") + path,
+                    "model": os.environ.get(f"{prefix}_MODEL") or model,
+                    "key_env": f"{prefix}_API_KEY",
+                }
+                return new(prefix.lower(), fields)
+        return None
 
     def secrets(self, connections: Iterable[Connection]) -> dict[str, str]:
         """Give every key that we know of, by its variable or else its connection's id."""

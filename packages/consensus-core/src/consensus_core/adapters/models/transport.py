@@ -17,6 +17,7 @@ from typing import Any, TypeVar
 
 import httpx
 
+from consensus_core.adapters.proxies import may_use_proxy
 from consensus_core.ports import Listener, Stop
 from consensus_core.rules import limits
 from consensus_core.rules.errors import Unavailable
@@ -29,7 +30,6 @@ _CONNECT_SECONDS = 10
 _LONGEST_BACKOFF = 60
 _LARGEST_STREAM = 64 * limits.MB
 _COMPLAINT_KEPT = 500
-_LOOPBACK = ("127.0.0.1", "localhost", "::1")
 _WORTH_ANOTHER_TRY = (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.CONFLICT, HTTPStatus.TOO_MANY_REQUESTS)
 
 
@@ -109,7 +109,7 @@ class Endpoint:
                     timeout=httpx.Timeout(stall, connect=_CONNECT_SECONDS),
                     verify=_trust() if url.scheme == "https" else False,
                     # A proxy named in the environment cannot reach this machine.
-                    trust_env=url.host not in _LOOPBACK,
+                    trust_env=may_use_proxy(url),
                 ) as client,
                 client.stream(
                     "GET" if body is None else "POST",

@@ -2,6 +2,7 @@
 
 import json
 from datetime import datetime
+from decimal import Decimal
 from typing import Any, TypeVar
 
 import attrs
@@ -44,5 +45,7 @@ def _writer(cls: type) -> Any:
 
 _converter = cattrs.Converter(detailed_validation=False)
 _converter.register_unstructure_hook(datetime, format_time)
+_converter.register_unstructure_hook(Decimal, str)
+_converter.register_structure_hook(Decimal, lambda text, _: Decimal(text))
 _converter.register_unstructure_hook_factory(attrs.has, _writer)
 _converter.register_structure_hook(datetime, lambda text, _: datetime.fromisoformat(text))

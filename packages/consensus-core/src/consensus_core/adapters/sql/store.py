@@ -10,6 +10,7 @@ from consensus_core.adapters.sql.account_records import SqlAccounts
 from consensus_core.adapters.sql.council_records import SqlCouncils
 from consensus_core.adapters.sql.event_log import SqlEvents
 from consensus_core.adapters.sql.feed import Feed
+from consensus_core.adapters.sql.governance_records import SqlGovernance
 from consensus_core.adapters.sql.plan_records import SqlPlans
 from consensus_core.adapters.sql.project_records import SqlProjects
 from consensus_core.adapters.sql.run_records import SqlRuns
@@ -19,6 +20,7 @@ from consensus_core.adapters.sql.thread_records import SqlThreads
 from consensus_core.adapters.sql.upgrading import upgrade
 from consensus_core.rules.errors import Unavailable
 from consensus_core.rules.events import Event
+from consensus_core.rules.values import remembered
 
 _EVENTS_AT_ONCE = 500
 
@@ -39,6 +41,10 @@ class SqlTransaction:
         self.councils = SqlCouncils(connection)
         self.search = SqlSearch(connection)
         self.events = SqlEvents(connection)
+
+    @remembered
+    def governance(self) -> SqlGovernance:
+        return SqlGovernance(self._connection)
 
     def commit(self) -> None:
         self._connection.commit()

@@ -217,3 +217,44 @@ search_entries = Table(
     Column("words", Text().with_variant(TsVector(), "postgresql"), nullable=False),
     Index("search_entries_by_source", "plan", "rank", "thread"),
 )
+
+# Boards and what is on them, by `kind`. `due` is set while the clock or a worker has work on it.
+governed = Table(
+    "governed",
+    metadata,
+    Column("number", Serial, primary_key=True),
+    _text("kind"),
+    _text("id"),
+    Column("board", Text),
+    Column("parent", Text),
+    Column("due", Text),
+    _text("body"),
+    UniqueConstraint("kind", "id", name="governed_by_id"),
+    Index("governed_by_board", "kind", "board", "number"),
+    Index("governed_by_parent", "kind", "parent"),
+    Index("governed_by_due", "kind", "due"),
+)
+
+ledger = Table(
+    "ledger",
+    metadata,
+    Column("number", Serial, primary_key=True),
+    _text("agent"),
+    _text("type"),
+    _text("board"),
+    Column("millionths", BigInteger, nullable=False),
+    _text("body"),
+    Index("ledger_by_agent", "agent", "type"),
+)
+
+# Triggers refuse every UPDATE and DELETE.
+audit = Table(
+    "audit",
+    metadata,
+    Column("number", BigInteger, primary_key=True, autoincrement=False),
+    _text("body"),
+    _text("hash"),
+    _text("type"),
+    *(Column(label, Text) for label in ("board", "run", "decision", "job")),
+    *(Index(f"audit_by_{x}", x, "number") for x in ("type", "board", "run", "decision", "job")),
+)

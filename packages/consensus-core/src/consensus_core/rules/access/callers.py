@@ -26,6 +26,8 @@ class Caller:
     # Whether the account has the address that the settings give for the Administrator.
     appointed: bool = False
     through_clerk: bool = False
+    # The one project that a workflow acts in.
+    within: str | None = None
 
     @property
     def speaker(self) -> str:
@@ -38,8 +40,13 @@ class Caller:
         return self.token.grant if self.token else None
 
     def reaches(self, project_id: str) -> bool:
-        """Tell whether a project is within those limits."""
-        return self.grant is None or self.grant.project == project_id
+        """Tell whether a project is within the limits on a run or a workflow."""
+        return (self.grant.project if self.grant else self.within) in (None, project_id)
+
+    @property
+    def is_vouched_for(self) -> bool:
+        """Whether the server knows who this is, rather than trusting whoever can reach it."""
+        return bool(self.token or self.through_clerk or self.within)
 
     @property
     def owns_server(self) -> bool:
@@ -77,6 +84,14 @@ class Caller:
 
 
 @attrs.frozen(kw_only=True)
+class Mandate:
+    """Lets a workflow act for its author's account, in one project."""
+
+    account: str
+    project: str
+
+
+@attrs.frozen(kw_only=True)
 class Credentials:
     """What a call says of who makes it.
 
@@ -93,6 +108,10 @@ class Credentials:
     stranger: bool = False
     # Where the call reached the server, if it came over HTTP.
     address: str | None = None
+    # The caller's id as an agent, for guards and jobs, if that is not its service's name.
+    agent: str | None = None
+    # No request can bring one.
+    mandate: Mandate | None = None
 
     @property
     def secret(self) -> str | None:
@@ -103,6 +122,8 @@ class Credentials:
 def identify(credentials: Credentials, known: Sequence[Account], token: Token | None) -> Caller:
     """Find who is calling, given the live token that their secret matched; or refuse them."""
     service, session = credentials.service, credentials.clerk
+    if mandate := credentials.mandate:
+        return Caller(accounts.find(known, mandate.account), service, within=mandate.project)
     if token:
         account = accounts.find(known, token.account)
         service = token.grant.service if token.grant else service

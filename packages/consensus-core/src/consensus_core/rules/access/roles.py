@@ -25,6 +25,7 @@ class Right(Enum):
     WRITE = "Owners, Members and Service accounts"
     RESOLVE = "Owners, and Members on their own threads"
     REVIEW = "Owners, and Members who were asked to review"
+    APPROVE = "Owners and Members"
     MANAGE = "Owners"
     APPOINT = "Owners, and the Administrator"
     CONVENE = "accounts that were granted councils, and the Administrator"
@@ -33,7 +34,7 @@ class Right(Enum):
 
 
 _WATCH = frozenset({Right.READ, Right.OWN_RUN})
-_TAKE_PART = _WATCH | {Right.WRITE, Right.RESOLVE, Right.REVIEW}
+_TAKE_PART = _WATCH | {Right.WRITE, Right.RESOLVE, Right.REVIEW, Right.APPROVE}
 _GRANTS: dict[Role, frozenset[Right]] = {
     "Owners": _TAKE_PART | {Right.MANAGE, Right.APPOINT},
     "Members": _TAKE_PART,

@@ -94,7 +94,10 @@ class Question(Dialog[T]):
         yield Horizontal(*buttons, classes="buttons")
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
-        self.answer(self._answers[event.button.name or ""])
+        self.choose(self._answers[event.button.name or ""])
+
+    def choose(self, answer: T) -> None:
+        self.answer(answer)
 
 
 class Prompt(Dialog[T]):

@@ -1,10 +1,11 @@
-"""Waiting on you: the reviews and threads of every project, to be answered in place."""
+"""Waiting on you: the approvals, reviews and threads of every project, to be answered in place."""
 
 import attrs
 from textual.app import ComposeResult
 
 from consensus_core import answers
 from consensus_tui.app.desk import Visit, keys
+from consensus_tui.app.screens.approving import Approving
 from consensus_tui.app.typeset.phrases import ago
 from consensus_tui.app.typeset.strands import Line, Strand, clip, label, spread, wrap
 from consensus_tui.app.widgets.triage import Subject, Triage
@@ -37,6 +38,37 @@ class ReviewCard:
         return [Strand(ago(self.waiting.review.at).capitalize(), "muted")]
 
 
+@attrs.frozen
+class ApprovalCard:
+    """An action that waits for a vote."""
+
+    waiting: answers.WaitingApproval
+    tone = "warning"
+
+    @property
+    def key(self) -> str:
+        """The approval's id."""
+        return self.waiting.approval.id
+
+    def folded(self, width: int) -> list[Line]:
+        why, reason = label(self.waiting.why), label(self.waiting.approval.reason, "muted")
+        return [self._heading(width), clip([why], width), clip([reason], width)]
+
+    def unfolded(self, width: int) -> list[Line]:
+        why, reason = label(self.waiting.why), label(self.waiting.approval.reason)
+        hint = Strand("Enter shows it whole, and takes your answer", "muted")
+        return [
+            self._heading(width),
+            *(line for each in (why, reason, hint) for line in wrap([each], width)),
+        ]
+
+    def _heading(self, width: int) -> Line:
+        place = label(
+            f"{self.waiting.approval.action.type} · {self.waiting.project.name}", "strong"
+        )
+        return spread([place], [Strand("Approval", "warning strong")], width)
+
+
 class Inbox(Triage):
     """Draws the desk's overview."""
 
@@ -62,7 +94,7 @@ class Inbox(Triage):
         }
         threads = [self.card(self.subjects[w.thread.id], _place(w), w.why) for w in inbox.waiting]
         self.cards.show(
-            [*map(ReviewCard, inbox.reviews), *threads],
+            [*map(ApprovalCard, inbox.approvals), *map(ReviewCard, inbox.reviews), *threads],
             "Nothing waits on you.\n\nPlans to review, and threads that are your turn, come here. "
             "To get your agent's plans, run: consensus setup claude (or codex, or cursor)",
         )
@@ -72,7 +104,10 @@ class Inbox(Triage):
         return super().offers() | {"enter": self.cards.open is not None}
 
     def action_enter(self) -> None:
-        if subject := self.subject:
+        held = {each.approval.id: each for each in self.desk.overview.inbox.approvals}
+        if waiting := held.get(self.cards.open or ""):
+            self.app.push_screen(Approving(self.desk, waiting))
+        elif subject := self.subject:
             self.post_message(Visit(subject.plan, subject.thread.id))
         elif self.cards.open:
             self.post_message(Visit(self.cards.open, None))

@@ -29,7 +29,7 @@ FILTERS: dict[str, Callable[[ThreadView], bool]] = {
 }
 EVERY_THREAD = next(iter(FILTERS))
 # What a model posts has an event of its own.
-_OF_MODELS = ("run", "council")
+_ELSEWHERE = ("run", "council", "board", "approval")
 
 
 class PlanView(Triage):
@@ -148,7 +148,7 @@ class PlanView(Triage):
         self.refresh_bindings()
 
     def _heard(self, event: Event | None) -> None:
-        if event is None or (event.kind not in _OF_MODELS and event.plan in (None, self.plan)):
+        if event is None or (event.kind not in _ELSEWHERE and event.plan in (None, self.plan)):
             self._loader.soon()
 
     async def _load(self) -> None:

@@ -134,6 +134,7 @@ class Triage(Vertical):
         inbox = self.desk.overview.inbox
         visits = [Visit(each.plan.id, each.thread.id) for each in inbox.waiting]
         visits += [Visit(each.plan.id) for each in inbox.reviews if each.plan.id != self.plan]
+        visits += [Visit()] * bool(inbox.approvals)
         if visits:
             self.post_message(visits[0])
         else:

@@ -1,7 +1,7 @@
 // A form, button or select with `data-call` makes that call, with `data-args` and its fields.
 //
 // Also: `data-confirm` asks first, `data-done` is said after, `data-then` is where to go,
-// `data-reveal` names a secret in the answer to show, and `data-leaves` goes home if the plan on
+// `data-reveal` names a text in the answer to show, and `data-leaves` goes home if the plan on
 // screen was trashed. `data-each` repeats the call for a list of ids, and a submit button's
 // `data-instead` makes another call with the same fields. A ticked box joins the list in its
 // `data-entry`, which `data-all-is-null` makes null if all are ticked. A form announces "sending",
@@ -15,6 +15,7 @@ import { refresh } from "./live.js";
 function valueOf(field) {
   if (field.type === "checkbox") return field.checked;
   if (field.type === "number") return field.valueAsNumber;
+  if ("json" in field.dataset) return field.value.trim() ? JSON.parse(field.value) : null;
   if ("lines" in field.dataset) return field.value.split("\n").map((line) => line.trim()).filter(Boolean);
   return "optional" in field.dataset && !field.value.trim() ? null : field.value;
 }
@@ -55,7 +56,7 @@ function showCheck(element, { Ok: works, Result: result, Error: error }) {
 
 function showOnce(place, secret) {
   place.hidden = false;
-  Object.assign(one("input", place), { value: secret }).select();
+  Object.assign(one("input, textarea", place), { value: secret }).select();
 }
 
 /** Go to another screen. This ends only on coming Back, so that its control stays busy till then. */
@@ -69,7 +70,12 @@ async function act(element, submitter) {
   const routes = each ? JSON.parse(each).map((id) => `${route}/${id}`) : [submitter?.dataset.instead ?? route];
   if (element.hasAttribute("data-is-busy") || (question && !confirm(question))) return;
   const given = [element, submitter].map((each) => JSON.parse(each?.dataset.args ?? "{}"));
-  const values = Object.assign({}, ...given, fieldsOf(element));
+  let values;
+  try {
+    values = Object.assign({}, ...given, fieldsOf(element));
+  } catch (error) {
+    return showFailure(element, `That is not valid JSON: ${error.message}`);
+  }
   const card = element.closest(".card");
   announce("sending", { values, card }, element);
   const forgetDrafts = sending(element);
@@ -82,7 +88,7 @@ async function act(element, submitter) {
     showFailure(element, null);
     announce("sent", { answer }, element);
     if (then) return await leaveFor(then.replace(/{(\w+)}/, (_, key) => answer[key].Id ?? answer[key].id));
-    if (reveal) showOnce(document.getElementById(`secret-${reveal}`), answer[reveal]);
+    if (answer[reveal]) showOnce(document.getElementById(`secret-${reveal}`), answer[reveal]);
     const trashed = leaves === undefined ? [] : [answer.Trashed, ...answer.Subplans];
     if (trashed.some((id) => location.pathname.includes(id))) return location.assign("/");
     element.closest("dialog")?.close();

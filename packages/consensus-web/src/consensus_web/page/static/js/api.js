@@ -38,7 +38,7 @@ export async function call(route, body = {}) {
   const earlier = passing.get(route);
   const key = earlier?.text === text ? earlier.key : crypto.getRandomValues(new Uint32Array(4)).join("-");
   // An API key is not to be left in the browser's storage.
-  if (!body.Key) passing.set(route, { text, key });
+  if (!body.Key && !body.secret) passing.set(route, { text, key });
   try {
     const answer = await request(url, { method, body, headers: { "Idempotency-Key": key } });
     passing.set(route, null);

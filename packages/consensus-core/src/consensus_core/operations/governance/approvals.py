@@ -1,0 +1,136 @@
+"""Approvals: people decide what a guard or a workflow has held."""
+
+from typing import Annotated, TypeAlias
+
+import attrs
+
+from consensus_core.call import Call
+from consensus_core.operations.governance import common, flow_steps, judging
+from consensus_core.operations.governance.common import Wait, governing
+from consensus_core.registry import About
+from consensus_core.rules import limits
+from consensus_core.rules.access.roles import Right, allows
+from consensus_core.rules.errors import Conflict, NotFound
+from consensus_core.rules.governance import approvals, votes
+from consensus_core.rules.governance.approvals import Approval, HumanVote
+from consensus_core.rules.governance.votes import Choice, Outcome
+from consensus_core.rules.governance.workflows.flows import FlowStatus
+from consensus_core.rules.plans.projects import Project
+from consensus_core.rules.wire import SPARSE, Camel, to_wire
+
+RunId: TypeAlias = Annotated[str, About("from the guard's answer, or a workflow run's id")]
+
+_RESUME_SECONDS = 30
+
+
+@attrs.frozen(kw_only=True)
+class VoteCounted(Camel):
+    """A vote, and where it leaves the approval. Once that is complete, the worst vote applies."""
+
+    run_id: str
+    decision: Choice
+    approver: str
+    asserted: bool
+    idempotency_key: str
+    votes_received: int
+    votes_required: int
+    complete: bool
+    effective_decision: Choice | None
+    resumed: bool
+    resume_status: FlowStatus | None = None
+    duplicate: bool = attrs.field(default=False, metadata=SPARSE)
+
+
+@attrs.frozen(kw_only=True)
+class ApprovalAnswer(Camel):
+    """An approval, and its decision: REQUIRE_HUMAN for as long as it waits."""
+
+    decision: Outcome
+    reason: str
+    approval: Approval
+
+
+@governing(
+    "POST /api/governance/approvals/{runId}", who=Right.APPROVE, tool="human.approve", slow=True
+)
+def human_approve(
+    call: Call,
+    *,
+    run_id: RunId,
+    reply_text: Annotated[str, About("YES, NO or REWRITE")],
+    idempotency_key: Annotated[str, About("any text; a repeat with it is not counted again")],
+    approver: Annotated[str | None, About("who answered, unless you are signed in")] = None,
+    approval_id: Annotated[str | None, About("refused unless this is what now waits")] = None,
+) -> VoteCounted:
+    """Give a person's answer to a held action. Pass on only what your user really said."""
+    cycles = _cycles(call, run_id)
+    approval, board = cycles[-1], common.board(call, cycles[-1].board_id)
+    vote = approvals.ballot(call.caller, approver, reply_text, idempotency_key, call.now)
+    for cycle in cycles:
+        if first := approvals.replayed(cycle, vote):
+            return attrs.evolve(_answer(call, cycle, first), duplicate=True)
+    if approval_id not in (None, approval.id):
+        raise Conflict("that approval has ended, and another waits in its place; read it first")
+    approval = approvals.counted(approval, vote)
+    judging.keep(call, board, approval, "HITL_APPROVAL_REPLY", to_wire(vote))
+    if approval.status == "resolved":
+        flow_steps.resume(call, approval)
+    return _answer(call, approval, vote)
+
+
+@governing("GET /api/governance/approvals/{runId}", who=Right.READ, tool="approval.wait", slow=True)
+def approval_wait(call: Call, *, run_id: RunId, wait: Wait = 50) -> ApprovalAnswer:
+    """Wait for people to decide. Go ahead only on ALLOW, and only with the same payload."""
+    limits.check_range(wait, 0, limits.WAIT_SECONDS, "wait")
+    while True:
+        approval = _cycles(call, run_id)[-1]
+        common.board(call, approval.board_id)
+        seconds = min(wait, (approval.deadline - call.started).total_seconds())
+        if approval.status != "pending" or (call.now - call.started).total_seconds() >= seconds:
+            reason = approvals.account_of(approval)
+            return ApprovalAnswer(decision=approval.decision, reason=reason, approval=approval)
+        call.pause_within(seconds)
+
+
+def waiting_on_caller(call: Call, projects: dict[str, Project]) -> list[tuple[Project, Approval]]:
+    """List the approvals in some projects that the caller could vote on now."""
+    found = []
+    for approval in call.db.governance.approvals.due() if call.caller.is_person else ():
+        board = call.db.governance.boards.get(approval.board_id)
+        if (project := projects.get(board.project) if board else None) is None:
+            continue
+        may = allows(Right.APPROVE, project.roles.of(call.caller), administrator=False, owner=False)
+        if may and approvals.waits_on(approval, call.caller, call.now):
+            found.append((project, approval))
+    return found
+
+
+def _cycles(call: Call, run_id: str) -> list[Approval]:
+    if found := judging.approvals_of(call, run_id):
+        return found
+    raise NotFound("no approval is pending for that runId")
+
+
+def _answer(call: Call, approval: Approval, vote: HumanVote) -> VoteCounted:
+    complete = approval.status == "resolved"
+    resumed = complete and approval.workflow_id is not None
+
+    def with_status(later: Call, answer: VoteCounted) -> VoteCounted:
+        run = flow_steps.once_still(later, approval.run_id, _RESUME_SECONDS)
+        return attrs.evolve(answer, resume_status=run.status)
+
+    if resumed:
+        call.then(lambda: call.world.worker.wake(approval.run_id), amend=with_status)
+    worst = votes.worst(each.decision for each in approval.received_votes)
+    return VoteCounted(
+        run_id=approval.run_id,
+        decision=vote.decision,
+        approver=vote.approver,
+        asserted=vote.asserted,
+        idempotency_key=vote.idempotency_key,
+        votes_received=len(approval.received_votes),
+        votes_required=approval.required_votes,
+        complete=complete,
+        effective_decision=worst if complete else None,
+        resumed=resumed,
+    )

@@ -1,0 +1,1 @@
+"""Governance: guards, approvals, jobs, workflows and the audit."""

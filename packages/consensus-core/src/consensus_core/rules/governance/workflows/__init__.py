@@ -1,0 +1,1 @@
+"""Workflows: nodes that run in order, each leaving its output for those after it."""

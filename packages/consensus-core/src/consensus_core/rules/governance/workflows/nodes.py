@@ -1,0 +1,238 @@
+"""A workflow's definition, read as stages. The nodes of one stage run side by side."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple, TypeAlias
+
+import attrs
+
+from consensus_core.rules.errors import Invalid
+from consensus_core.rules.governance.approvals import OnExpiry
+from consensus_core.rules.governance.boards import (
+    APPROVAL_SECONDS,
+    LONGEST_APPROVAL,
+    MOST_PARTICIPANTS,
+)
+from consensus_core.rules.governance.workflows import placeholders
+from consensus_core.rules.wire import Camel, Json, WireError, from_wire, wire_name
+
+NodeType: TypeAlias = Literal["trigger", "agent", "group", "guard", "hitl", "action"]
+
+INPUT = "input"
+_MOST_NODES = 100
+_ID = re.compile(r"[A-Za-z0-9_-]{1,60}")
+_SOURCE = re.compile(r"manual|(github|linear|chat|cron)\.[\w.-]{1,60}")
+_RANGES = {
+    "agent_count": (1, 10),
+    "quorum": (0, 1),
+    "risk_threshold": (0, 1),
+    "hitl_threshold": (0, 1),
+    "block_above_risk": (0, 1),
+    "number_of_reviewers": (1, 1000),
+    "consensus_cost": (0, 1_000_000),
+    "threshold": (0, 1),
+    "required_votes": (1, MOST_PARTICIPANTS),
+    "timeout_sec": (1, LONGEST_APPROVAL),
+}
+
+
+@attrs.frozen(kw_only=True)
+class Trigger(Camel):
+    """Gives the run's input as the payload; or from GitHub, the pull request that it names."""
+
+    source: str = "manual"
+    repo: str | None = None
+    branch: str | None = None
+    destination: str = "github"
+
+    @property
+    def reads_github(self) -> bool:
+        """Whether it fetches a pull request."""
+        return self.source.startswith("github.")
+
+
+@attrs.frozen(kw_only=True)
+class Reviewers(Camel):
+    """Has models vote on the payload."""
+
+    agent_count: int = 3
+    model: str | None = None
+    persona_mode: Literal["auto", "manual"] = "auto"
+    persona_names: tuple[str, ...] | str = ()
+    system_prompt: str = ""
+    prompt: str = ""
+    guard_type: str = ""
+
+
+@attrs.frozen(kw_only=True)
+class Parallel(Camel):
+    """Runs its children side by side. Their votes go to one guard, if it names one."""
+
+    children: tuple[Json, ...]
+    linked_guard_id: str | None = None
+
+
+@attrs.frozen(kw_only=True)
+class Guard(Camel):
+    """Judges the payload by the rules for its type, and weighs the reviewers before it."""
+
+    guard_type: str = "agent_action"
+    payload: Json | None = None
+    quorum: float = 0.7
+    risk_threshold: float = 0.7
+    hitl_threshold: float | None = None
+    block_above_risk: float = 1
+    number_of_reviewers: int | None = None
+    consensus_cost: float = 0
+
+
+@attrs.frozen(kw_only=True)
+class Hitl(Camel):
+    """Asks people, where the guards before it leave doubt."""
+
+    threshold: float | None = None
+    mode: Literal["yes-no", "approval", "vote"] | None = None
+    prompt_mode: Literal["yes-no", "approval", "vote"] | None = None
+    required_votes: int | None = None
+    timeout_sec: int = APPROVAL_SECONDS
+    auto_decision_on_expiry: OnExpiry = "BLOCK"
+
+
+@attrs.frozen(kw_only=True)
+class Act(Camel):
+    """Does something, if the guards and people before it allow."""
+
+    action: Literal["noop", "operation", "council", "webhook", "github.merge_pr"] = "noop"
+    operation: str = ""
+    arguments: Json = attrs.Factory(dict)
+    destination: str = ""
+    body: Json | None = None
+    merge_strategy: Literal["merge", "squash", "rebase"] = "merge"
+    require_guard_pass: bool | None = None
+    require_final_human_approval_yes: bool = False
+
+
+Config: TypeAlias = Trigger | Reviewers | Parallel | Guard | Hitl | Act
+_CONFIGS: dict[NodeType, type[Config]] = {
+    "trigger": Trigger, "agent": Reviewers, "group": Parallel, "guard": Guard, "hitl": Hitl,
+    "action": Act,
+}  # fmt: skip
+
+
+@attrs.frozen(kw_only=True)
+class _Written(Camel):
+    id: str
+    type: NodeType
+    label: str = ""
+    config: Json = attrs.Factory(dict)
+
+
+class Node(NamedTuple):
+    """A node, with the group that it is in."""
+
+    id: str
+    type: NodeType
+    label: str
+    config: Config
+    group: Parallel | None = None
+
+
+Stages: TypeAlias = Sequence[Sequence[Node]]
+
+
+def read(definition: Json) -> Stages:
+    """Read a definition, or refuse it with all that is wrong."""
+    stages: list[list[Node]] = []
+    try:
+        written = from_wire(definition.get("nodes") or [], Sequence[Json], path="nodes")  # type: ignore[type-abstract]
+        for place, fields in enumerate(written[: _MOST_NODES + 1]):
+            node = _node(fields, f"nodes[{place}]")
+            if isinstance(group := node.config, Parallel):
+                inside = enumerate(group.children[: _MOST_NODES + 1])
+                path = f"nodes[{place}].config.children"
+                stages.append(
+                    [_node(each, f"{path}[{n}]")._replace(group=group) for n, each in inside]
+                )
+            stages.append([node])
+        problems = list(_problems(stages))
+    except WireError as error:
+        problems = error.problems
+    if problems:
+        raise Invalid.listing(problems, "the definition is not valid")
+    return stages
+
+
+def flat(stages: Stages) -> list[Node]:
+    """List the nodes in order. A group comes after its children."""
+    return [node for stage in stages for node in stage]
+
+
+def before(stages: Stages, node: Node) -> list[Node]:
+    """List the nodes that end before one starts."""
+    return flat(stages[: next(n for n, stage in enumerate(stages) if node in stage)])
+
+
+def _node(fields: Json, path: str) -> Node:
+    written = from_wire(fields, _Written, path=path)
+    config = from_wire(written.config, _CONFIGS[written.type], path=f"{path}.config")
+    return Node(written.id, written.type, written.label or written.id, config)
+
+
+def _problems(stages: Stages) -> Iterator[str]:
+    every = flat(stages)
+    ids = [node.id for node in every]
+    if not 0 < len(every) <= _MOST_NODES:
+        yield f"nodes must have from 1 to {_MOST_NODES} nodes"
+        return
+    for node in every:
+        earlier = before(stages, node)
+        guards_after = {n.id for n in every[every.index(node) :] if n.type == "guard"}
+        if not _ID.fullmatch(node.id) or node.id == INPUT or ids.count(node.id) > 1:
+            yield f"{node.id!r} must be an id of its own, in letters, digits, _ and -; not {INPUT}"
+        for problem in (*_own_problems(node), *_problems_of_order(node, earlier, guards_after)):
+            yield f"{node.id}: {problem}"
+
+
+def _own_problems(node: Node) -> Iterator[str]:
+    config = node.config
+    for name, (least, most) in _RANGES.items():
+        if (number := getattr(config, name, None)) is not None and not least <= number <= most:
+            yield f"{wire_name(name, Camel)} must be from {least} to {most}"
+    if node.group and node.type not in ("agent", "guard", "action"):
+        yield "a group holds only agent, guard and action nodes"
+    match config:
+        case Trigger(source=source) if not _SOURCE.fullmatch(source):
+            yield "source must be manual, or start with github., linear., chat. or cron."
+        case Reviewers(persona_mode="manual", persona_names=() | ""):
+            yield "personaNames is required with the personaMode manual"
+        case Parallel(children=()):
+            yield "children must not be empty"
+        case Act(action="webhook", destination=""):
+            yield "destination is required for a webhook"
+
+
+def _problems_of_order(
+    node: Node, earlier: Sequence[Node], guards_after: set[str]
+) -> Iterator[str]:
+    config = node.config
+    uses = [getattr(config, name, None) for name in ("payload", "prompt", "arguments", "body")]
+    for root in sorted(placeholders.roots(uses) - {INPUT, *(each.id for each in earlier)}):
+        yield f"a placeholder names {root}, which is neither {INPUT} nor an earlier node"
+    if isinstance(config, Parallel) and config.linked_guard_id not in (None, *guards_after):
+        yield "linkedGuardId must name a guard after the group"
+    if not isinstance(config, Act):
+        return
+    if config.require_final_human_approval_yes and all(each.type != "hitl" for each in earlier):
+        yield "requireFinalHumanApprovalYes needs a hitl node before it"
+    if config.require_guard_pass and all(each.type != "guard" for each in earlier):
+        yield "requireGuardPass needs a guard node before it"
+    if config.action == "github.merge_pr" and not pull_request_trigger(earlier):
+        yield "github.merge_pr needs a github. trigger before it, to say which commit to merge"
+
+
+def pull_request_trigger(earlier: Sequence[Node]) -> Node | None:
+    """Find the last of some nodes that fetches a pull request."""
+    fetching = (
+        n for n in reversed(earlier) if isinstance(n.config, Trigger) and n.config.reads_github
+    )
+    return next(fetching, None)
