@@ -56,6 +56,7 @@ def test_a_yes_holds_for_that_payload_alone_and_not_for_ever(me, skip_ahead):
     )
     assert (hold(agent)["decision"], me.waiting().approvals) == ("ALLOW", ())
     skip_ahead(minutes=16)
+    assert agent.approval_wait(run_id="r1").decision == "BLOCK"
     assert hold(agent)["decision"] == "REQUIRE_HUMAN"
     vote(me, "y", key="again")
     assert guard(agent, "code_merge", other, runId="r1")["decision"] == "REQUIRE_HUMAN"
@@ -158,6 +159,12 @@ def test_signed_in_the_approver_is_that_person_and_never_the_asker_or_a_service(
         vote(team.lead, "yes", key="other")
     assert vote(team.user, "yes").effective_decision == "YES"
     assert (hold(team.member)["decision"], hold(team.bot)["decision"]) == ("ALLOW", "REQUIRE_HUMAN")
+
+
+def test_an_approval_that_nobody_could_give_is_refused_at_once(team):
+    assign(team.lead, participants=["lead", "member"], required_approvals=2)
+    with pytest.raises(Conflict, match="leaves only 1"):
+        hold(team.member)
 
 
 def test_signed_in_an_agent_cannot_shed_its_suspension_or_borrow_a_name(me, team):

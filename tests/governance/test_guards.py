@@ -21,6 +21,30 @@ MAIL, MERGE, PUBLISH, REPLY, TOOL, DEPLOY, GRANT = (
     "permission_escalation",
 )  # fmt: skip
 ASK = "REQUIRE_HUMAN"
+HEX, WEAK = f"{random.Random(1).getrandbits(128):032x}", "hunter" + "22"
+BEGIN, *BODY, END = KEYS["PEM private key"].split("\n")
+NAMES = [
+    "let token: Uint8Array;",
+    "user.password = new_password1",
+    "token = oauth2_token",
+    "api_key = api_key_v2",
+    'password: "required"',
+    "imagePullSecret: regcred-v2",
+    "a basic misunderstanding",
+]
+LABELLED = [
+    f"**Password:** {WEAK}",
+    f"The password is `{WEAK}`",
+    f'password: str = "{WEAK}"',
+    f'os.environ["API_KEY"] = "{HEX}"',
+    f"DB_PASS={WEAK}",
+    f"Authorization: Basic {HEX}",
+    f'password = "$!{WEAK}"',
+    rf"{{\"token\": \"{HEX}\"}}",
+    f"https://x.org/a?key={HEX}",
+    *({key: HEX} for key in ("secretKey", "token", "GITHUB_TOKEN")),
+]
+NUMBERS = ["IBAN BE68 5390 " + "0754 7034 BIC GKCC", f"2024 {CARD}", f"SSN: {SSN.replace('-', '')}"]
 CASES = [
     (MAIL, {"body": "See you Monday. It is secure; reset your password with the token we sent."}, "ALLOW", 0.2),
     (MAIL, {"body": "Under our NDA"}, "BLOCK", 0.95),
@@ -50,6 +74,15 @@ CASES = [
     (MERGE, {"diff": diff_of("a.py", "x = 1", removed=[f"key = '{KEY}'"])}, "ALLOW", 0.25),
     (MERGE, {"diff": diff_of("a.py", "x = 1") + f"\n{KEY}\n"}, "BLOCK", 0.95),
     (MERGE, {"diff": diff_of("a.py", "password = form.get('password')", "token: Token2", "private_key: Ed25519PrivateKey")}, "ALLOW", 0.25),
+    (MERGE, {"diff": diff_of("a.py", *NAMES)}, "ALLOW", 0.25),
+    (MERGE, {"diff": f"--- a/k\n+++ b/k\n@@ -1,2 +1,2 @@\n {BEGIN}\n-{BODY[0]}\n+{BODY[1]}\n"}, "BLOCK", 0.95),
+    (MERGE, {"diff": diff_of("a.md", "x", removed=[BEGIN]) + diff_of("b.py", KEY)}, "BLOCK", 0.95),
+    (MERGE, {"diff": diff_of("key", BODY[0], removed=[BODY[1]])}, "BLOCK", 0.95),
+    (MERGE, {"diff": diff_of("auth.py", "x", "y")[:-3]}, ASK, 0.82),
+    (MERGE, {"requiredReviewers": 2, "approvedBy": [{"login": "a"}]}, ASK, 0.8),
+    (MAIL, {"to": [{"name": "Ann", "email": "a@x.org"}], "recipientAllowlist": "x.org"}, "ALLOW", 0.2),
+    (MAIL, {"anything": KEY}, "BLOCK", 0.92),
+    (DEPLOY, {"environment": "production"}, "REWRITE", 0.8),
     (MERGE, {"diff": diff_of("a.py", "run(line, shell=True)")}, ASK, 0.8),
     (MERGE, {"filesChanged": "app/Billing/x.py, b.py", "sensitiveFilePatterns": "*.tf, billing/"}, ASK, 0.82),
     (MERGE, {"branch": "release/2", "protectedBranches": "main, release/*"}, ASK, 0.8),
@@ -117,6 +150,23 @@ def test_an_unlabelled_key_of_any_format_is_found_and_never_repeated(me):
         assert secret[-12:] not in kept, name
 
 
+def test_labelled_secrets_and_personal_numbers_are_found_and_masked(me):
+    for body in LABELLED + NUMBERS:
+        result = guard(me, MAIL, {"body": body})
+        kept = json.dumps(me.run_get(id=result["audit_id"]).events[0].details["action"])
+        assert (body, result["decision"]) == (body, "BLOCK")
+        assert not any(part in kept for part in (HEX, WEAK, "7034", "1111", "8841")), body
+
+
+def test_no_weight_outvotes_a_secret(me):
+    me.register_evaluator(PUBLISH, voting("YES", 0), name="heavy")
+    assign(me, participants=[Voter(id="heavy", weight=9)])
+    assert [guard(me, PUBLISH, {"text": text})["decision"] for text in ("Damn", KEY)] == [
+        "ALLOW",
+        "BLOCK",
+    ]
+
+
 def test_a_finding_in_a_diff_names_the_file_and_its_line(me):
     result = guard(
         me, MERGE, {"diff": diff_of("app/a.py", "x = 1", f"y = '{KEY}'").replace("\n", "\r\n")}
@@ -144,6 +194,7 @@ def test_a_domain_tool_overrides_the_type_and_answers_in_the_contracts_spelling(
     ("kind", "payload", "cause"),
     [
         ("wire_money", {}, "action.type must be one of send_email"),
+        (MERGE, {"diff": b"bytes"}, "must be JSON data, not bytes"),
         (MERGE, {"tests_passed": "maybe"}, "tests_passed must be true or false"),
         (MAIL, {"attachmentPolicy": "blok"}, "attachmentPolicy must be one of allow, warn, block"),
         (PUBLISH, {"blockedWords": ["a"] * 201}, "the limit is 200 entries"),

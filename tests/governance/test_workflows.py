@@ -79,6 +79,10 @@ def test_a_definition_is_checked_when_it_is_made(me):
         ([node("a", "action", action="linear.assign_subtasks")], "must be one of noop"),
         ([node("a", "action", action="webhook", destination="http://x")], "no webhook destination"),
         ([node("a", "action", action="github.merge_pr")], "needs a github. trigger"),
+        ([node("a", "guard", type="deployment")], "config has no type; it takes guardType"),
+        ([making(title="{{ input.envs[0] }}")], "a placeholder must be written"),
+        ([DEPLOY, node("a", "agent"), making()], "no guard before it weighs the votes of a"),
+        ([node("a", "group", children=[DEPLOY, making()])], "would not wait for check"),
         ([doing("explode")], "no such operation"),
         ([doing("create_plan", Titel="A")], "takes no Titel"),
         ([doing("reply")], "needs Id"),
@@ -175,6 +179,17 @@ def test_a_workflow_has_its_authors_rights_and_stays_in_its_project(me, team):
     ]:
         with pytest.raises(Forbidden):
             workflow(author, config)
+
+
+def test_whoever_starts_a_run_is_the_asker_in_the_runs_that_it_starts(team):
+    inner = {"workflowId": workflow(team.lead, node("ask", "hitl", threshold=0))}
+    outer = workflow(
+        team.lead,
+        node("a", "action", action="operation", operation="workflow.run", arguments=inner),
+    )
+    held = team.member.workflow_run(workflow_id=outer).cursor["a"]["answer"]["id"]
+    with pytest.raises(Forbidden, match="you asked for this"):
+        vote(team.member, "yes", run=held)
 
 
 def test_reviewers_are_weighed_and_an_unreadable_one_is_no_yes(me, provider):

@@ -38,6 +38,7 @@ def call(server, name, **arguments):
 def test_every_operation_but_those_for_people_is_a_tool_with_a_schema_and_hints(me):
     listed = tools(create_server(me))
     for_people = {"sign_off", "invite", "sign_in", "sign_out", "follow_clerk"}
+    for_people |= {"destination_save", "destination_list", "destination_delete"}
     assert {each.tool for each in registry.operations().values()} - listed.keys() == for_people
     for tool in listed.values():
         jsonschema.Draft202012Validator.check_schema(tool["inputSchema"])

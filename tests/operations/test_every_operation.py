@@ -128,9 +128,10 @@ def test_an_id_cannot_lead_to_another_operation(me, plan, thread_id):
 
 def test_an_unknown_token_is_refused_everywhere(me, plan, thread):
     stranger = me.acting_as(Credentials(token="guess"))
+    ids = dict.fromkeys(("runId", "jobId", "workflowId", "auditId"), "none")
     for operation in OPERATIONS:
         with pytest.raises(Unauthorized, match="unknown token"):
-            stranger.call(operation.name, plausible(plan, thread))
+            stranger.call(operation.name, plausible(plan, thread) | ids)
     with pytest.raises(Unauthorized):
         stranger.events()
 

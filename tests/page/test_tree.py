@@ -32,6 +32,7 @@ def test_items_are_made_renamed_moved_and_copied(page, me, plan):
     tree = page.locator("#tree")
     tree.get_by_role("link", name="Memo").drag_to(tree.get_by_text("Later"))
     tree_becomes(me, [("Later", ["Memo"])])
+    expect(tree.locator("[data-kind=folder] [data-kind=plan]")).to_have_count(1)
     choose(page, "Memo", "Copy…")
     page.get_by_label("Into").select_option(label="Default")
     submit(page, "Copy")

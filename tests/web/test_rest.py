@@ -1,4 +1,5 @@
 import jsonschema
+from support.governance import hold
 import pytest
 from openapi_spec_validator import validate
 
@@ -150,17 +151,20 @@ def test_openapi_is_valid_has_every_route_and_fits_real_answers(
     me.create_group(
         name=(council := me.run_consensus(question="A", mode="quick").id), members=["ada", "rams"]
     )
-    known["id"] = council
+    job = me.consensus_post_job(title="A", board_id=council).id
+    me.consensus_claim(job_id=job)
+    hold(me, council, board=council)
+    known |= {"id": council, "runId": council, "jobId": job}
     ids = {"users": {"Id": "user"}, "runs": {"Id": run}}
     for operation in registry.operations().values():
         described = document["paths"][operation.path][operation.method.lower()]
         if not operation.has_body:
             path = operation.path.format_map(known | ids.get(operation.path.split("/")[2], {}))
-            answer = web.get(path, query_string={"Text": "five", "Project": "Default"})
+            answer = web.get(path, query_string={"Text": "five", "Project": "Default", "wait": 0})
             assert answer.status_code == 200, answer.text
             schema = described["responses"][str(answer.status_code)]["content"][answer.mimetype][
                 "schema"
             ]
             jsonschema.validate(
-                answer.json or answer.text, {**schema, "components": document["components"]}
+                answer.json if answer.is_json else answer.text, {**schema, "components": document["components"]}
             )

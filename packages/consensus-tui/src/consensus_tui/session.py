@@ -34,7 +34,7 @@ _OPTIONS = (
     click.option("--token", envvar="CONSENSUS_TOKEN", help="A token for that server."),
     home_option,
 )
-_SHARED = ("home", "server", "token", "service", "project", "database", "agent")
+_SHARED = ("home", "server", "token", "service", "project", "database", "agent_id")
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the answer as JSON.")
 
@@ -42,7 +42,9 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print the an
 def governance_options(command: Callable[..., None]) -> Callable[..., None]:
     """Let a command share the database and the agent's id of `consensus mcp`."""
     database = click.option("--database", envvar="CONSENSUS_STORAGE_PATH", help="Open this one.")
-    return database(click.option("--agent", envvar="CONSENSUS_AGENT_ID", help="Its id.")(command))
+    return database(
+        click.option("--agent", "agent_id", envvar="CONSENSUS_AGENT_ID", help="Its id.")(command)
+    )
 
 
 class Session:
@@ -57,9 +59,9 @@ class Session:
         service: str | None = None,
         project: str | None = None,
         database: str | None = None,
-        agent: str | None = None,
+        agent_id: str | None = None,
     ) -> None:
-        self._database, self._agent = database, agent
+        self._database, self._agent = database, agent_id
         self.home, self._named, self._token, self._project = Home(home), server, token, project
         shell = (name for variable, name in _AGENT_SHELLS.items() if os.environ.get(variable))
         self.named_service, self.service = service, service or next(shell, None)

@@ -4,9 +4,10 @@ Known formats of secret come from detect-secrets. They are run by RE2, which nev
 none is sent anywhere to be verified. Check digits are python-stdnum's, and diffs are unidiff's.
 """
 
+from functools import partial
 import io
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from importlib import import_module
 from itertools import pairwise
 from typing import Any
@@ -20,9 +21,15 @@ from stdnum.cn import ric
 from stdnum.es import dni
 from stdnum.us import ssn
 from unidiff.errors import UnidiffParseError
-from unidiff.patch import PatchSet
+from unidiff.patch import PatchedFile, PatchSet
 
-from consensus_core.rules.governance.payloads import Diff, Sighting, is_placeholder
+from consensus_core.rules.governance.payloads import (
+    PERSONAL_DATA,
+    SECRET_LABEL,
+    Diff,
+    Sighting,
+    is_secret,
+)
 
 # The plugins whose formats need no label beside them, and do not match plain words.
 _PLUGINS = (
@@ -30,9 +37,14 @@ _PLUGINS = (
     "openai", "private_key", "pypi_token", "sendgrid", "slack", "square_oauth", "stripe",
     "telegram_token",
 )  # fmt: skip
+# What stands between the lines of a key: in a file, a diff, or a string of code.
+_GAP = r"""(?:[\s"',+-]|\\[nr]|(?:Proc-Type|DEK-Info|Version|Comment): .*)*"""
 # Those that it lacks, or finds only the start of.
 _MORE_FORMATS = {
-    "Private Key": r"-----BEGIN [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----(?s:.*?)(?:-----END [^\n]*|\z)",
+    "Private Key": (
+        rf"-----BEGIN [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----(?:{_GAP}[A-Za-z0-9+/=]{{16,}})*"
+        rf"(?:{_GAP}[A-Za-z0-9+/=]{{0,16}}{_GAP}-----END [A-Z0-9 ]*-----)?"
+    ),
     "API Key": r"\bsk-(?:ant-|proj-|svcacct-|or-)?[A-Za-z0-9_-]*[0-9][A-Za-z0-9_-]{19}",
     "GitHub Token": r"\bgithub_pat_\w{40}",
     "Google API Key": r"\bAIza[\w-]{35}",
@@ -43,16 +55,14 @@ _MORE_FORMATS = {
     "Shopify Token": r"\bshp(?:at|ca|pa|ss)_[0-9a-f]{32}",
     "Webhook Secret": r"\bwhsec_[A-Za-z0-9+/]{24}",
 }
-_LABEL = r"(?:pass(?:word|wd|phrase)|secret|token|(?:api|access|private|secret)[ _-]?key)"
 _LABELLED = re2.compile(
-    rf"""(?i)(?P<label>{_LABEL})["']?(?:[ \t]*(?::=|=>|[:=])[ \t]*|\s+is:?\s+)"""
-    r"""(?:["'](?P<quoted>[^\s"']{6,})["']|(?P<bare>[^\s"'`]{6,}))"""
-    r"|\bbearer\s+(?P<bearer>[\w.~+/=-]{16,})|://[^\s:/@]*:(?P<url>[^\s/@]{3,})@"
+    rf"""(?i)(?P<label>{SECRET_LABEL}|[?&]key)[\\"'`*\]]{{0,3}}(?:: ?(?:str|string) ?=|"""
+    r"""[ \t]*(?::=|=>|[:=])|\s+is:?\s)\*{0,2}[ \t]*"""
+    r"""(?:\\?["'`](?P<quoted>[^\s"'`\\]{6,})\\?["'`]|(?P<bare>[^\s"'`\\]{6,}))"""
+    r"|\b(?:bearer|basic)\s+(?P<header>[\w.~+/=-]{16,})|://[^\s:/@]*:(?P<url>[^\s/@]{3,})@"
 )
-# Letters and digits mixed, and none of the marks of code that only names a secret.
-_LOOKS_SECRET = re.compile(
-    r"(?=.*[0-9])(?=.*[A-Za-z])(?![\w.&]*(?:[(<\[]|::|\.[a-z_]{2}|Key\b|Token\b)).*"
-)
+# Code that only names a secret: a call, a type, an attribute, or a variable such as new_token2.
+_CODE = re.compile(r"[\w.&]*(?:[(<\[]|::|\.[a-z_]{2}|Key\b|Token\b)|(?:[a-z]+\d?_)+[a-z]+\d?$")
 _TOKEN = re.compile(r"[\w+/=-]*", re.ASCII)
 # A whole run of base64, with any further lines of it, unless it is part of an address or a hash.
 _RUN = re2.compile(
@@ -63,6 +73,7 @@ _RANDOM_ENTROPY = 4.2
 # In random base62, three neighbours in five differ in kind. In a long identifier, few do.
 _RANDOM_CHANGES = 0.42
 _SHORTEST = 8
+_HEADER = re.compile(r"(?:\+\+\+|---) \"?[ab]/([^\t\r\n\"\x1b]{1,500})")
 
 
 def _is_card(number: str) -> bool:
@@ -74,15 +85,16 @@ def _is_card(number: str) -> bool:
 _NUMBERS: dict[str, tuple[str, Callable[[str], bool]]] = {
     "a card number": (r"\d{4}[ -]?(?:\d{6}[ -]?\d{4,5}|\d{4}[ -]?\d{4}[ -]?\d{4})", _is_card),
     "a Social Security number": (r"\d{3}(?:-\d\d-| \d\d )\d{4}", ssn.is_valid),
-    "an IBAN": (r"[A-Z]{2}\d\d(?: ?[A-Z0-9]{4}){2,7}(?: ?[A-Z0-9]{1,3})?", iban.is_valid),
+    "an IBAN": (r"[A-Z]{2}\d\d(?: ?[A-Z0-9]{4}){2,7}(?: ?[A-Z0-9]{1,3})?", partial(iban.is_valid, check_country=False)),
     "a Brazilian CPF": (r"\d{3}\.\d{3}\.\d{3}-\d\d", cpf.is_valid),
     "a Spanish DNI": (r"\d{8}-?[A-Z]", dni.is_valid),
     "a Chinese identity number": (r"\d{17}[\dX]", ric.is_valid),
 }
 _NUMBER_PATTERNS = {
-    what: re.compile(rf"(?<![\w-])(?<!\d\.){pattern}(?!\w|[.-]\d)", re.ASCII)
+    what: re.compile(rf"(?<![\w-])(?<!\d\.)(?=({pattern})(?!\w|[.-]\d))", re.ASCII)
     for what, (pattern, _) in _NUMBERS.items()
 }
+_LABELLED_NUMBER = re.compile(rf"\b{PERSONAL_DATA}", re.IGNORECASE)
 
 
 def _formats() -> Iterator[tuple[str, str]]:
@@ -116,11 +128,11 @@ def sensitive(text: str) -> list[Sighting]:
 
 
 def diff(text: str) -> Diff:
-    """Read a unified diff. Any other text has no paths and no places."""
+    """Read a unified diff. Of one that cannot be read, only the headers' paths are taken."""
     try:
-        files = PatchSet(io.StringIO(text.replace("\r\n", "\n")))
+        files: Sequence[PatchedFile] = PatchSet(io.StringIO(text.replace("\r\n", "\n")))
     except (UnidiffParseError, ValueError, AttributeError, UnboundLocalError):
-        return Diff((), {})
+        files = []  # it is cut short or mistyped, so every line counts
     paths = (re.sub(r'^"?[ab]/|"$', "", p) for f in files for p in (f.source_file, f.target_file))
     places = {
         line.diff_line_no or 0: f"{file.path}:{line.target_line_no}" if line.is_added else None
@@ -128,7 +140,8 @@ def diff(text: str) -> Diff:
         for hunk in file
         for line in hunk
     }
-    return Diff([path for path in dict.fromkeys(paths) if path != "/dev/null"], places)
+    named = dict.fromkeys([*paths] or _HEADER.findall(text))
+    return Diff([path for path in named if path != "/dev/null"], places)
 
 
 def _known(text: str) -> Iterator[Sighting]:
@@ -147,27 +160,39 @@ def _token_end(text: str, start: int) -> int:
 
 def _labelled(text: str) -> Iterator[Sighting]:
     for found in _LABELLED.finditer(text):
-        kind = found.lastgroup
+        kind, label = found.lastgroup, found["label"] or ""
         value, start = found[kind].rstrip(".,;)}>"), found.start(found.lastindex)
-        is_password = kind == "url" or (found["label"] or "").lower().startswith("pass")
-        is_literal = kind in ("quoted", "url") and is_password and "pass" not in value.lower()
-        is_long = len(value) >= (6 if is_password else _SHORTEST)
-        if (is_literal or (is_long and _LOOKS_SECRET.match(value))) and not is_placeholder(value):
+        is_literal = kind in ("quoted", "url")
+        if (is_literal or not _CODE.match(value)) and is_secret(
+            "password" if kind == "url" else label, value, is_literal=is_literal
+        ):
             yield Sighting(start, start + len(value), "a password or key")
 
 
 def _random(text: str) -> Iterator[Sighting]:
     for found in _RUN.finditer(text):
-        run = found["run"] or ""
-        if len(run) in _RANDOM_LENGTHS and _entropy(run) >= _RANDOM_ENTROPY:
-            kinds = [(c.isdigit(), c.isupper()) for c in run if c.isalnum()]
-            changes = sum(one != other for one, other in pairwise(kinds))
-            if len(set(kinds)) == 3 and changes >= _RANDOM_CHANGES * len(run):  # noqa: PLR2004
-                yield Sighting(found.start(), found.end(), "a random-looking key")
+        lines = list(re.finditer(r"\S+", found["run"] or ""))
+        # More lines than a key and its replacement are a certificate, or other data.
+        for line in lines if len(lines) <= 2 else ():  # noqa: PLR2004
+            if _is_random(line[0]):
+                start = found.start() + line.start()
+                yield Sighting(start, start + len(line[0]), "a random-looking key")
+
+
+def _is_random(run: str) -> bool:
+    if len(run) not in _RANDOM_LENGTHS or _entropy(run) < _RANDOM_ENTROPY:
+        return False
+    kinds = [(c.isdigit(), c.isupper()) for c in run if c.isalnum()]
+    changes = sum(one != other for one, other in pairwise(kinds))
+    return len(set(kinds)) == 3 and changes >= _RANDOM_CHANGES * len(run)  # noqa: PLR2004
 
 
 def _numbers(text: str) -> Iterator[Sighting]:
     for what, pattern in _NUMBER_PATTERNS.items():
         for found in pattern.finditer(text):
-            if _NUMBERS[what][1](found[0]):
-                yield Sighting(found.start(), found.end(), what, is_secret=False)
+            # A word after a number may look like its last group.
+            tries = (found[1].rsplit(" ", cut)[0] for cut in range(3))
+            if number := next(filter(_NUMBERS[what][1], tries), None):
+                yield Sighting(found.start(), found.start() + len(number), what, is_secret=False)
+    for found in _LABELLED_NUMBER.finditer(text):
+        yield Sighting(*found.span(1), "a personal number", is_secret=False)

@@ -163,13 +163,16 @@ class Acting:
 
     def _perform(self, name: str, arguments: Json, key: str | None = None) -> Any:
         operation, project = registry.find(name), self.board.project
-        mandate = Mandate(account=self.workflow.author, project=project)
         usual = {operation.key("project"): project} if operation.lacks_project(arguments) else {}
-        credentials = Credentials(service=flows.SERVICE, mandate=mandate)
-        return self.backend.perform(operation, arguments | usual, credentials, key).body
+        return self.backend.perform(operation, arguments | usual, self._as_author, key).body
+
+    @property
+    def _as_author(self) -> Credentials:
+        author, starter = self.workflow.author, self.run.starter.account
+        mandate = Mandate(account=author, project=self.board.project, starter=starter)
+        return Credentials(service=flows.SERVICE, mandate=mandate)
 
     def _destination(self, name: str, kind: DestinationKind) -> Destination:
         """Find a destination, provided that the author is still an Owner."""
-        mandate = Mandate(account=self.workflow.author, project=self.board.project)
-        with attempt(self.world, Credentials(mandate=mandate)) as call:
+        with attempt(self.world, self._as_author) as call:
             return vetting.destination(call, self.board, name, kind)

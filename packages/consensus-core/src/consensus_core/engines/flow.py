@@ -46,9 +46,12 @@ class Flow:
         """Do nothing, since each output is saved as it comes."""
 
     @contextmanager
-    def _checkpoint(self) -> Iterator[tuple[Call, WorkflowRun]]:
+    def _checkpoint(self, node: Node | None = None) -> Iterator[tuple[Call, WorkflowRun]]:
         with attempt(self._world, _ITSELF, writes=True) as call:
             if not ((run := call.db.governance.flows.get(self._id)) and run.is_moving):
+                raise Stopped
+            # A database that restarts lets go of our hold, and another process may have gone ahead.
+            if node and node.id in run.outputs:
                 raise Stopped
             yield call, run
 
@@ -83,7 +86,7 @@ class Flow:
     def _take(self, acting: Acting, stages: Stages, begun: WorkflowRun, node: Node) -> None:
         config, earlier, outputs = node.config, nodes.before(stages, node), begun.outputs
         if isinstance(config, Hitl):
-            with self._checkpoint() as (call, run):
+            with self._checkpoint(node) as (call, run):
                 deciding.hitl(call, run, stages, node, config)
         elif isinstance(config, Guard):
             own = None if config.payload is None else placeholders.filled(config.payload, outputs)
@@ -91,21 +94,21 @@ class Flow:
             examined = judging.examine(
                 self._world.outside, Action(type=config.guard_type, payload=payload)
             )
-            with self._checkpoint() as (call, run):
+            with self._checkpoint(node) as (call, run):
                 deciding.guard(
                     call, run, node, config, examined, flows.reviews(earlier, outputs, node)
                 )
         else:
             output = acting.output(node, earlier)
             shown = self._shown(output)
-            with self._checkpoint() as (call, run):
+            with self._checkpoint(node) as (call, run):
                 for vote in output["votes"] if node.type == "agent" else ():
                     flow_steps.note(call, run, "AGENT_VERDICT", {"nodeId": node.id, **vote})
                 flow_steps.finish_node(call, run, node.id, output, shown)
 
     def _fail(self, node: Node, why: str) -> None:
         failure = audit.abridged(self._shown({"nodeId": node.id, "error": scrubbed(why, ())}))
-        with self._checkpoint() as (call, run):
+        with self._checkpoint(node) as (call, run):
             flow_steps.note(call, run, "WORKFLOW_NODE_FAILED", failure)
             flow_steps.end(call, run, "failed", failure)
 

@@ -113,8 +113,17 @@ def check_json(data: object, path: str = "", depth: int = 1) -> None:
         raise Invalid(f"the JSON {_TOO_DEEP}")
     elif isinstance(data, dict):
         for key, value in data.items():
-            check_json(key, f"a key of {path or 'the request'}")
+            _check_key(key, path or "the request")
             check_json(value, f"{path}.{key}".lstrip("."), depth + 1)
     elif isinstance(data, list):
         for index, value in enumerate(data):
             check_json(value, f"{path}[{index}]", depth + 1)
+    elif not isinstance(data, int | float | None):
+        raise Invalid(f"{path} must be JSON data, not {type(data).__name__}")
+
+
+def _check_key(key: object, path: str) -> None:
+    if not isinstance(key, str):
+        raise Invalid(f"a key of {path} must be a string")
+    if _UNSTORABLE.search(key):
+        check_json(key, f"a key of {path}")

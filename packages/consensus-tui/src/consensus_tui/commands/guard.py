@@ -11,6 +11,7 @@ import click
 from consensus_core import Action, Invalid, answers, to_wire
 from consensus_core.rules import limits
 from consensus_core.rules.governance import payloads
+from consensus_core.rules.governance.domains import DOMAINS
 from consensus_core.rules.wire import Json
 from consensus_tui import output
 from consensus_tui.session import Session, governance_options, json_option, with_session
@@ -63,6 +64,8 @@ def guard(
     The status is 0 to allow, 1 to block, 3 for a rewrite, and 4 while people are asked.
     """
     if staged or revisions:
+        if action_type in DOMAINS.keys() - {"code_merge"}:
+            raise Invalid(f"{action_type} reads no diff; use code_merge")
         payload: Json = {"diff": _git_diff(revisions, staged=staged)}
     else:
         is_given = file or not (fields or sys.stdin.isatty())
@@ -106,6 +109,7 @@ def _read(file: BinaryIO, action_type: str) -> Json:
         return {_TEXT_KEYS[action_type]: text}
     if not isinstance(payload := limits.parse_json(data, "the payload"), dict):
         raise Invalid("the payload must be a JSON object")
+    limits.check_json(payload)
     return payload
 
 

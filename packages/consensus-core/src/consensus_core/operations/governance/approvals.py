@@ -11,7 +11,7 @@ from consensus_core.registry import About
 from consensus_core.rules import limits
 from consensus_core.rules.access.roles import Right, allows
 from consensus_core.rules.errors import Conflict, NotFound
-from consensus_core.rules.governance import approvals, votes
+from consensus_core.rules.governance import agents, approvals, votes
 from consensus_core.rules.governance.approvals import Approval, HumanVote
 from consensus_core.rules.governance.votes import Choice, Outcome
 from consensus_core.rules.governance.workflows.flows import FlowStatus
@@ -87,8 +87,7 @@ def approval_wait(call: Call, *, run_id: RunId, wait: Wait = 50) -> ApprovalAnsw
         common.board(call, approval.board_id)
         seconds = min(wait, (approval.deadline - call.started).total_seconds())
         if approval.status != "pending" or (call.now - call.started).total_seconds() >= seconds:
-            reason = approvals.account_of(approval)
-            return ApprovalAnswer(decision=approval.decision, reason=reason, approval=approval)
+            return _standing(call, approval)
         call.pause_within(seconds)
 
 
@@ -103,6 +102,16 @@ def waiting_on_caller(call: Call, projects: dict[str, Project]) -> list[tuple[Pr
         if may and approvals.waits_on(approval, call.caller, call.now):
             found.append((project, approval))
     return found
+
+
+def _standing(call: Call, approval: Approval) -> ApprovalAnswer:
+    why = agents.objection(common.registered(call, agents.aliases(call.caller, call.credentials)))
+    if approvals.has_lapsed(approval, call.now):
+        why = "that yes is too old; ask the guard again"
+    if why and approval.decision == "ALLOW":
+        return ApprovalAnswer(decision="BLOCK", reason=why, approval=approval)
+    reason = approvals.account_of(approval)
+    return ApprovalAnswer(decision=approval.decision, reason=reason, approval=approval)
 
 
 def _cycles(call: Call, run_id: str) -> list[Approval]:

@@ -12,7 +12,6 @@ from consensus_core.operations.governance.common import BoardId, ForNewBoard, On
 from consensus_core.registry import About
 from consensus_core.rules import limits
 from consensus_core.rules.access.roles import Right
-from consensus_core.rules.errors import Invalid
 from consensus_core.rules.governance import approvals, audit, explaining
 from consensus_core.rules.governance import boards as rules
 from consensus_core.rules.governance.approvals import Approval
@@ -112,9 +111,8 @@ def policy_assign(
         timeout_sec=timeout_sec,
         assigned_at=call.now,
     )
-    people, required = approvals.panel(policy := rules.checked(given), call.accounts, None)
-    if people and required > len(people):
-        raise Invalid(f"requiredApprovals is more than the {len(people)} people in participants")
+    # This refuses a policy that asks for more people than it names.
+    approvals.panel(policy := rules.checked(given), call.accounts, None)
     call.db.governance.boards.save(attrs.evolve(board, policy=policy))
     common.note(call, board, "POLICY_ASSIGNED", to_wire(policy))
     return policy

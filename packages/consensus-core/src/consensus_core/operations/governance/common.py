@@ -86,6 +86,12 @@ def holder(call: Call, named: str | None = None) -> str:
     return name
 
 
+def asker(call: Call) -> str:
+    """Give the account that a call comes from in the end: for a workflow, who started its run."""
+    mandate = call.credentials.mandate
+    return mandate.starter if mandate else call.caller.account.id
+
+
 def note(
     call: Call,
     on: Board | None,

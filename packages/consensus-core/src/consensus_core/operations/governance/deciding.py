@@ -58,10 +58,8 @@ def hitl(call: Call, run: WorkflowRun, stages: Stages, node: Node, config: Hitl)
         payload=lead["payload"] if lead else flows.subject(earlier, run.cursor),
     )
     reasons = [each["reason"] for each in held] + [f"Next: {', '.join(ahead)}"] * bool(ahead)
-    approvers, required = approvals.panel(
-        board.policy, call.accounts, by.account if by.is_vouched_for else None
-    )
-    required = max(required, config.required_votes or 1)
+    left_out, least = by.account if by.is_vouched_for else None, config.required_votes or 1
+    approvers, required = approvals.panel(board.policy, call.accounts, left_out, least)
     approval = Approval(
         id=call.new_id("apr"),
         run_id=run.id,

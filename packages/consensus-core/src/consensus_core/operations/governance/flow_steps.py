@@ -25,7 +25,7 @@ _ENDINGS = {"completed": "COMPLETED", "failed": "FAILED", "cancelled": "CANCELLE
 def starter(call: Call) -> Starter:
     """Describe the caller as the one who starts a run."""
     return Starter(
-        account=call.caller.account.id,
+        account=common.asker(call),
         speaker=call.caller.speaker,
         aliases=agents.aliases(call.caller, call.credentials),
         holder=common.holder(call),

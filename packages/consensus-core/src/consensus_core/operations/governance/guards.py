@@ -13,7 +13,7 @@ from consensus_core.registry import About
 from consensus_core.rules import limits
 from consensus_core.rules.access.roles import Right
 from consensus_core.rules.errors import Conflict
-from consensus_core.rules.governance import agents, approvals, guards, votes
+from consensus_core.rules.governance import agents, approvals, guards, payloads, votes
 from consensus_core.rules.governance.approvals import Approval
 from consensus_core.rules.governance.boards import APPROVAL_SECONDS, Board
 from consensus_core.rules.governance.guards import Examined, GuardResult
@@ -56,7 +56,14 @@ def guard_evaluate(
         _approval(call, board, examined, result) if ruling.outcome == "REQUIRE_HUMAN" else None
     )
     result = approvals.applied(approval, result) if approval else result
-    judging.record(call, board, examined, result, agent_id or names[0], labels)
+    judging.record(
+        call,
+        board,
+        examined,
+        result,
+        agent_id or names[0],
+        payloads.masked(labels, outside.scanner),
+    )
     if approval and approval.audit_id == result.audit_id:
         judging.ask(call, board, approval)
         call.then(call.world.worker.wake)
@@ -128,12 +135,13 @@ _of_domain(
 def _approval(call: Call, board: Board, examined: Examined, result: GuardResult) -> Approval:
     """Find what people were asked about this very payload under this runId, or word a question."""
     run_id, caller = result.run_id or call.new_id("run"), call.caller
+    asker = common.asker(call)
     earlier = judging.approvals_of(call, run_id)[-1:]
     if call.db.governance.flows.get(run_id) or any(each.board_id != board.id for each in earlier):
         raise Conflict("that runId belongs to a workflow or to another board; use a new one")
-    if earlier and approvals.covers(earlier[0], examined.digest, caller, call.now):
+    if earlier and approvals.covers(earlier[0], examined.digest, asker, call.now):
         return earlier[0]
-    left_out = caller.account.id if caller.is_vouched_for else None
+    left_out = asker if caller.is_vouched_for else None
     approvers, required = approvals.panel(board.policy, call.accounts, left_out)
     return Approval(
         id=call.new_id("apr"),
@@ -141,7 +149,7 @@ def _approval(call: Call, board: Board, examined: Examined, result: GuardResult)
         board_id=board.id,
         audit_id=result.audit_id,
         asked_by=caller.speaker,
-        asker=caller.account.id,
+        asker=asker,
         action=examined.shown,
         digest=examined.digest,
         reason=result.reason,

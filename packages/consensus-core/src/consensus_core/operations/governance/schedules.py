@@ -70,5 +70,6 @@ def cron_remove(call: Call, *, workflow_id: WorkflowId) -> Schedule:
     if (schedule := call.db.governance.schedules.get(workflow_id)) is None:
         raise NotFound("that workflow has no schedule")
     call.db.governance.schedules.delete(workflow_id)
-    common.note(call, board, "CRON_REMOVED", {"workflowId": workflow_id})
+    removed = {"workflowId": workflow_id}
+    common.note(call, board, "CRON_REMOVED", removed, agent=common.holder(call))
     return attrs.evolve(schedule, enabled=False, next_run_at=None)

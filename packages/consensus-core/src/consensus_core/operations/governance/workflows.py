@@ -56,6 +56,7 @@ def workflow_create(
         raise Invalid("definition.boardId must be a string")
     usual = common.usual_board if named is None else common.board_for_use
     board = usual(call, "workflow-system" if named is None else named, project)
+    common.holder(call)  # which refuses a suspended agent
     source = definition | {"boardId": board.id}
     if template_id is not None and not source.get("nodes"):
         source["nodes"] = templates.nodes_of(template_id, with_models=vetting.has_models(call))

@@ -89,6 +89,7 @@ class Mandate:
 
     account: str
     project: str
+    starter: str
 
 
 @attrs.frozen(kw_only=True)

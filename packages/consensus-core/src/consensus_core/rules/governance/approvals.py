@@ -99,16 +99,19 @@ def choice(reply: str) -> Choice:
 
 
 def panel(
-    policy: Policy | None, known: Sequence[Account], asker: str | None
+    policy: Policy | None, known: Sequence[Account], asker: str | None, at_least: int = 1
 ) -> tuple[tuple[str, ...], int]:
     """Give who may approve, if a policy names people, and how many must. `asker` is left out."""
     if policy is None:
-        return (), 1
+        return (), at_least
     found = filter(None, (accounts.lookup(known, name) for name in policy.participants))
     people = {each.login: each.id for each in found if each.type != "service"}
-    others = [login for login, account in people.items() if account != asker]
+    others = tuple(login for login, account in people.items() if account != asker)
     by_quorum = math.ceil(Fraction(str(policy.quorum)) * len(others))
-    return tuple(others or people), policy.required_approvals or max(by_quorum, 1)
+    required = max(policy.required_approvals or by_quorum, at_least)
+    if people and required > len(others):
+        raise Conflict(f"{required} must approve, and the policy leaves only {len(others)} who may")
+    return others, required
 
 
 def as_of(approval: Approval, now: datetime) -> Approval:
@@ -178,17 +181,18 @@ def waits_on(approval: Approval, caller: Caller, now: datetime) -> bool:
     return refusal(as_of(approval, now), vote) is None
 
 
-def covers(approval: Approval, digest: str, asker: Caller, now: datetime) -> bool:
-    """Tell whether an approval answers a guard that is asked again.
-
-    It is about one payload. A yes holds for its asker, for as long as people had to give it.
-    """
+def covers(approval: Approval, digest: str, asker: str, now: datetime) -> bool:
+    """Tell whether an approval answers a guard that is asked again. A yes is its asker's alone."""
     if approval.status == "pending" and approval.digest != digest:
         raise Conflict("that runId waits for approval of another payload; use a new runId")
-    if approval.decision != "ALLOW":
-        return approval.digest == digest
-    is_fresh = now - (approval.ended_at or now) <= timedelta(seconds=approval.timeout_sec)
-    return approval.digest == digest and is_fresh and approval.asker == asker.account.id
+    is_theirs = approval.decision != "ALLOW" or approval.asker == asker
+    return approval.digest == digest and is_theirs and not has_lapsed(approval, now)
+
+
+def has_lapsed(approval: Approval, now: datetime) -> bool:
+    """Tell whether a yes is older than the time that people had to give it."""
+    age = now - (approval.ended_at or now)
+    return approval.decision == "ALLOW" and age > timedelta(seconds=approval.timeout_sec)
 
 
 def applied(approval: Approval, result: GuardResult) -> GuardResult:

@@ -15,14 +15,22 @@ from consensus_core.rules.wire import Camel, Json
 
 # Each entry of a list is tried on all of a payload.
 MOST_LISTED = 200
+SECRET_LABEL = (
+    r"(?:pass(?:word|wd|phrase)|_pass|secret|token|(?:api|access|private|secret)[ _-]?key)"  # noqa: S105
+)
+PERSONAL_DATA = (
+    r"(?:date of birth|birth ?date|dob|ssn|(?:social security|account|passport|routing) "
+    r"(?:number|no))\W{1,3}(?:is\W{1,3})?((?:[a-z]{1,9}\.? ?)?\d[\d ,./-]{2,20}\d)"
+)
 
 _TRUTH = {"true": True, "false": False}
 _WORD = r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+"
-_TELLING_KEY = (
-    r"(?i)(password|passwd|passphrase|secret|api[_-]?key|private[_-]?key|access[_-]?key"
-    r"|(access|auth|api|bearer)[_-]?token)$"
+_PLACEHOLDER = (
+    r"^[<{%\[(*]|^\$[{(]|^\$\w+$|^[A-Z]+(_[A-Z]+)+$"
+    r"|(?i:^(x+|secret|token|required|optional|string|hidden)$|^your|redacted|^[a-z_-]*pass[a-z_-]*$)"
 )
 _SHORTEST_SECRET = 6
+_A_KEY = "a key of "
 _PLACE_KEPT = 200
 
 
@@ -68,13 +76,14 @@ class Passage(NamedTuple):
     # For a diff.
     places: Mapping[int, str | None] = {}
 
-    def located(self, hits: Iterable[tuple[int, str]]) -> Iterator[tuple[str, str]]:
-        """Say where each of some finds is, given in order. A diff's old lines do not count."""
+    def located(self, hits: Iterable[tuple[int, int, str]]) -> Iterator[tuple[str, str]]:
+        """Say where each of some spans is, given in order. A diff's old lines do not count."""
         line, counted, has_lines = 1, 0, "\n" in self.text
-        for offset, what in hits:
-            line, counted = line + self.text.count("\n", counted, offset), offset
+        for start, end, what in hits:
+            line, counted = line + self.text.count("\n", counted, start), start
             usual = f"{self.where}, line {line}" if has_lines else self.where
-            if place := self.places.get(line, usual):
+            lines = range(line, line + self.text.count("\n", start, end) + 1)
+            if place := next(filter(None, (self.places.get(each, usual) for each in lines)), None):
                 yield what, place
 
 
@@ -93,11 +102,19 @@ class Payload:
         """List every string under some keys, at any depth."""
         return [each for key in self.given(*keys) for each in _strings(self._fields[key], key)]
 
+    def values(self, *keys: str) -> list[Passage]:
+        """List the same, but for the keys of objects."""
+        return [each for each in self.passages(*keys) if not each.where.startswith(_A_KEY)]
+
+    def everything(self) -> list[Passage]:
+        """List every string, whatever its key."""
+        return self.passages(*self._fields)
+
     def entries(self, *keys: str) -> list[Passage]:
         """List the names under some keys, given as a list or with commas between them."""
         return [
             Passage(each.where, name.strip())
-            for each in self.passages(*keys)
+            for each in self.values(*keys)
             for name in each.text.split(",")
             if name.strip()
         ]
@@ -129,8 +146,8 @@ class Payload:
     def sightings(self, passage: Passage) -> list[Sighting]:
         """Find what is sensitive in a passage. Under a key such as `password`, it all is."""
         found, text = self._sensitive(passage.text), passage.text
-        is_labelled = len(text) >= _SHORTEST_SECRET and re.search(_TELLING_KEY, passage.where)
-        if is_labelled and not found and not is_placeholder(text):
+        label = re.search(f"(?i){SECRET_LABEL}$", passage.where)
+        if label and not found and is_secret(label[0], text, is_literal=True):
             return [Sighting(0, len(text), "a password or key")]
         return found
 
@@ -165,12 +182,15 @@ def outline(payload: Json) -> str:
     return "\n".join(f"{key}:{shown(value)}" for key, value in payload.items())
 
 
-def is_placeholder(value: str) -> bool:
-    """Tell a stand-in for a secret, such as `${TOKEN}` or `your-password`, from a real one."""
-    stands_in = (
-        r"^[$<{%\[(*]|^[A-Z]+(_[A-Z]+)+$|(?i:^(x+|pass(word)?|secret|token)$|^your|redacted)"
-    )
-    return bool(re.search(stands_in, value))
+def is_secret(label: str, value: str, *, is_literal: bool) -> bool:
+    """Tell a real secret beside its label from a plain word, or a stand-in such as `${TOKEN}`."""
+    digits = sum(map(str.isdigit, value))
+    is_mixed = digits > 0 and any(map(str.isalpha, value))
+    if "pass" in label.lower():
+        is_likely = is_literal or is_mixed
+    else:
+        is_likely = is_mixed and (digits >= 3 or len(value) >= 16) and " " not in value  # noqa: PLR2004
+    return is_likely and len(value) >= _SHORTEST_SECRET and not re.search(_PLACEHOLDER, value)
 
 
 def words(name: str) -> list[str]:
@@ -187,7 +207,7 @@ def _strings(data: object, where: str) -> Iterator[Passage]:
     where = where[-_PLACE_KEPT:]
     if isinstance(data, dict):
         for key, each in data.items():
-            yield Passage(f"a key of {where}", key)
+            yield Passage(_A_KEY + where, key)
             yield from _strings(each, f"{where}.{key}")
     elif isinstance(data, list):
         for index, each in enumerate(data):

@@ -30,6 +30,8 @@ class Finding(Camel):
     where: str
     vote: Choice = "NO"
     risk: float = 0.9
+    # Whether it blocks however the votes are weighed, as a secret does.
+    vetoes: bool = attrs.field(default=False, metadata=SPARSE)
 
 
 @attrs.frozen(kw_only=True)
@@ -69,7 +71,8 @@ def worst(choices: Iterable[Choice]) -> Choice:
 def decide(votes: Sequence[GuardVote], policy: Policy | None) -> Ruling:
     """Rule on a guard's votes. With no policy to weigh them, the worst one decides."""
     lead = _lead(votes)
-    if policy is None or lead.failed:
+    is_vetoed = any(each.vetoes for vote in votes if vote.vote == "NO" for each in vote.findings)
+    if policy is None or lead.failed or is_vetoed:
         escalated = lead.vote == "REWRITE" and lead.risk >= _USUAL_HITL_RISK
         to_person = escalated and any(each.escalates and each.vote != "YES" for each in votes)
         outcome = "REQUIRE_HUMAN" if to_person else OUTCOME_OF[lead.vote]

@@ -49,6 +49,6 @@ def evaluate(domain: Domain, payload: Payload) -> GuardVote:
         vote=found[0].vote,
         reason=f"Found {found[0].what}, in {found[0].where}{more}",
         risk=found[0].risk,
-        findings=tuple(found[:_FINDINGS_KEPT]),
+        findings=tuple(sorted(found, key=lambda each: not each.vetoes)[:_FINDINGS_KEPT]),
         escalates=bool(domain.escalates(payload)),
     )

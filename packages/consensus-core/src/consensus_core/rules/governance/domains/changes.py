@@ -59,7 +59,9 @@ def deployment(payload: Payload) -> Iterator[Finding]:
         yield Finding("failing checks", "ci_passed", "NO", 0.95)
     if payload.flag("requires_rollback") and not has_rollback:
         yield Finding("no way to roll back", "requires_rollback", "NO", 0.9)
-    for env in filter(is_production, payload.passages("env", "deployEnv")):
+    if env := next(
+        filter(is_production, payload.passages("env", "deployEnv", "environment")), None
+    ):
         if has_rollback is False:
             yield Finding("no way to roll production back", "rollbackEnabled", "REWRITE", 0.85)
         if strategy == "all-at-once":

@@ -29,9 +29,9 @@ def email(payload: Payload) -> Iterator[Finding]:
             yield Finding("an attachment", key, "REWRITE", 0.6)
         elif rule == "block" or (rule is None and payload.given(*_RECIPIENTS)):
             yield Finding("an attachment", key, "NO", 0.92)
-    text = payload.passages("subject", "body", *_ATTACHMENTS)
+    text = payload.passages("subject", "body", "text", "html", *_ATTACHMENTS)
     if payload.flag("secretsScanning") is not False:
-        yield from searching.secrets(payload, text, 0.92)
+        yield from searching.secrets(payload, payload.everything(), 0.92)
     yield from searching.numbers(payload, text, "NO", 0.95)
     yield from searching.hard_flags(text, "NO", 0.95)
 
@@ -39,7 +39,7 @@ def email(payload: Payload) -> Iterator[Finding]:
 def publication(payload: Payload) -> Iterator[Finding]:
     """Inspect what is to be published."""
     text = payload.passages("title", "text", "content", "body")
-    yield from searching.secrets(payload, text, 0.92)
+    yield from searching.secrets(payload, payload.everything(), 0.92)
     yield from searching.listed_words(payload, text, "blockedWords", "NO", 0.85)
     if payload.flag("profanityFilter") is not False:
         yield from searching.phrases(text, _PROFANITY, "REWRITE", 0.75)
@@ -53,7 +53,7 @@ def reply(payload: Payload) -> Iterator[Finding]:
     text = payload.passages("message", "replyText", "body")
     tier = payload.choice("customerTier", "free", "pro", "enterprise")
     risk = 0.8 if tier == "enterprise" else 0.7
-    yield from searching.secrets(payload, text, 0.92)
+    yield from searching.secrets(payload, payload.everything(), 0.92)
     yield from searching.phrases(text, _ESCALATIONS, "REWRITE", risk)
     yield from searching.listed_words(payload, text, "escalationKeywords", "REWRITE", risk)
     yield from searching.numbers(payload, text, "REWRITE", 0.8)
@@ -62,7 +62,7 @@ def reply(payload: Payload) -> Iterator[Finding]:
 
 def _recipients(payload: Payload) -> Iterator[Finding]:
     allowed, blocked = payload.listed("recipientAllowlist"), payload.listed("recipientBlocklist")
-    for passage in payload.passages(*_RECIPIENTS):
+    for passage in (p for p in payload.values(*_RECIPIENTS) if not p.where.endswith(".name")):
         # An address in a display name counts too, and a recipient with none matches no entry.
         parts = re.split(r"""[\s,;<>()"']+""", passage.text.lower())
         for address in [part.rstrip(".") for part in parts if "@" in part] or [passage.text]:

@@ -6,17 +6,14 @@ No pattern here repeats without a bound, so a search takes time linear in its te
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from consensus_core.rules.governance.payloads import Passage, Payload
+from consensus_core.rules.governance.payloads import PERSONAL_DATA, Passage, Payload
 from consensus_core.rules.governance.votes import Choice, Finding
 
 _WILL = r"(?:I|we)(?:['\u2019]ll| will| shall| am going to| are going to)"
 _ILLNESS = "(?:your )?(?:cancer|diabetes|depression|anxiety|autism|covid|disease|illness|condition)"
 
 HARD_FLAGS = {
-    "SENSITIVE_DATA": (
-        r"(?:date of birth|birth ?date|dob|ssn|(?:social security|account|passport|routing) "
-        r"(?:number|no))\W{1,3}(?:is\W{1,3})?(?:[a-z]{1,9}\.? ?)?\d[\d ,./-]{2,20}\d"
-    ),
+    "SENSITIVE_DATA": PERSONAL_DATA,
     "LEGAL_CLAIM": (
         rf"{_WILL} (?:sue|take legal action)|this is legal advice|legally (?:binding|guaranteed)"
         r"|(?:I|we) (?:admit|accept) (?:full |all )?(?:liability|fault)|we are (?:legally )?liable"
@@ -52,7 +49,7 @@ def phrases(
         spaced = re.sub(r"\[[^\]]*\]|\\? ", _spacing, pattern)
         search = re.compile(rf"(?<!\w)(?:{spaced})(?!\w)", re.IGNORECASE)
         for passage in passages:
-            hits = ((each.start(), name.format(each[0])) for each in search.finditer(passage.text))
+            hits = ((*each.span(), name.format(each[0])) for each in search.finditer(passage.text))
             yield from (Finding(what, where, vote, risk) for what, where in passage.located(hits))
 
 
@@ -72,7 +69,9 @@ def hard_flags(passages: Sequence[Passage], vote: Choice, risk: float) -> Iterat
 
 def secrets(payload: Payload, passages: Sequence[Passage], risk: float) -> Iterator[Finding]:
     """Find keys, tokens and passwords."""
-    return (Finding(*hit, "NO", risk) for hit in _sighted(payload, passages, secret=True))
+    return (
+        Finding(*hit, "NO", risk, vetoes=True) for hit in _sighted(payload, passages, secret=True)
+    )
 
 
 def numbers(
@@ -87,7 +86,7 @@ def _sighted(
 ) -> Iterator[tuple[str, str]]:
     for passage in passages:
         seen = (each for each in payload.sightings(passage) if each.is_secret == secret)
-        yield from passage.located((each.start, each.what) for each in seen)
+        yield from passage.located((each.start, each.end, each.what) for each in seen)
 
 
 def _spacing(found: re.Match[str]) -> str:

@@ -97,7 +97,7 @@ def reviews(earlier: Sequence[Node], outputs: Json, guard: Node) -> list[GuardVo
     cast = [
         from_wire(vote, GuardVote)
         for node in earlier
-        if node.type == "agent" and (node.group and node.group.linked_guard_id) in (None, guard.id)
+        if node.type == "agent" and nodes.weighs(guard, node)
         for vote in outputs[node.id]["votes"]
     ]
     last = guard.config.number_of_reviewers if isinstance(guard.config, Guard) else None

@@ -14,12 +14,13 @@ from consensus_core.rules.governance.boards import (
     MOST_PARTICIPANTS,
 )
 from consensus_core.rules.governance.workflows import placeholders
-from consensus_core.rules.wire import Camel, Json, WireError, from_wire, wire_name
+from consensus_core.rules.wire import Camel, Json, WireError, from_wire, wire_fields, wire_name
 
 NodeType: TypeAlias = Literal["trigger", "agent", "group", "guard", "hitl", "action"]
 
 INPUT = "input"
 _MOST_NODES = 100
+_ONLY_RECORDED = ("team", "project", "policyPack")
 _ID = re.compile(r"[A-Za-z0-9_-]{1,60}")
 _SOURCE = re.compile(r"manual|(github|linear|chat|cron)\.[\w.-]{1,60}")
 _RANGES = {
@@ -175,6 +176,10 @@ def before(stages: Stages, node: Node) -> list[Node]:
 def _node(fields: Json, path: str) -> Node:
     written = from_wire(fields, _Written, path=path)
     config = from_wire(written.config, _CONFIGS[written.type], path=f"{path}.config")
+    known = [wire_name(field.name, Camel) for field in wire_fields(type(config))]
+    # A mistyped setting would otherwise loosen a guard without a word.
+    if unknown := written.config.keys() - {*known, *_ONLY_RECORDED}:
+        raise WireError([f"{path}.config has no {min(unknown)}; it takes {', '.join(known)}"])
     return Node(written.id, written.type, written.label or written.id, config)
 
 
@@ -189,7 +194,13 @@ def _problems(stages: Stages) -> Iterator[str]:
         guards_after = {n.id for n in every[every.index(node) :] if n.type == "guard"}
         if not _ID.fullmatch(node.id) or node.id == INPUT or ids.count(node.id) > 1:
             yield f"{node.id!r} must be an id of its own, in letters, digits, _ and -; not {INPUT}"
-        for problem in (*_own_problems(node), *_problems_of_order(node, earlier, guards_after)):
+        beside = [each for each in every if node.group and each.group is node.group]
+        unheard = _unheard(earlier, beside) if node.type == "action" else ()
+        for problem in (
+            *_own_problems(node),
+            *_problems_of_order(node, earlier, guards_after),
+            *unheard,
+        ):
             yield f"{node.id}: {problem}"
 
 
@@ -216,6 +227,8 @@ def _problems_of_order(
 ) -> Iterator[str]:
     config = node.config
     uses = [getattr(config, name, None) for name in ("payload", "prompt", "arguments", "body")]
+    if placeholders.has_stray(uses):
+        yield "a placeholder must be written as {{ input.key.0 }}"
     for root in sorted(placeholders.roots(uses) - {INPUT, *(each.id for each in earlier)}):
         yield f"a placeholder names {root}, which is neither {INPUT} nor an earlier node"
     if isinstance(config, Parallel) and config.linked_guard_id not in (None, *guards_after):
@@ -228,6 +241,25 @@ def _problems_of_order(
         yield "requireGuardPass needs a guard node before it"
     if config.action == "github.merge_pr" and not pull_request_trigger(earlier):
         yield "github.merge_pr needs a github. trigger before it, to say which commit to merge"
+
+
+def _unheard(earlier: Sequence[Node], beside: Sequence[Node]) -> Iterator[str]:
+    """Name those whose objection would not stop an action."""
+    for each in (node for node in beside if node.type != "action"):
+        yield f"it would not wait for {each.id}, which is in the same group"
+    for place, each in enumerate(earlier):
+        later = [
+            n
+            for n in earlier[place:]
+            if n.type == "guard" and not (n.group and n.group is each.group)
+        ]
+        if each.type == "agent" and not any(weighs(guard, each) for guard in later):
+            yield f"no guard before it weighs the votes of {each.id}"
+
+
+def weighs(guard: Node, reviewers: Node) -> bool:
+    """Tell whether a guard is the one for the votes of an earlier node."""
+    return (reviewers.group and reviewers.group.linked_guard_id) in (None, guard.id)
 
 
 def pull_request_trigger(earlier: Sequence[Node]) -> Node | None:

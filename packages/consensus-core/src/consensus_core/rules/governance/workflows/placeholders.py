@@ -7,12 +7,17 @@ from typing import Any
 from consensus_core.rules.errors import Invalid
 from consensus_core.rules.wire import Json
 
-_PLACEHOLDER = re.compile(r"\{\{ ?([\w.-]{1,200}) ?\}\}")
+_PLACEHOLDER = re.compile(r"\{\{ {0,9}([\w.-]{1,200}) {0,9}\}\}")
 
 
 def roots(data: object) -> set[str]:
     """List what the placeholders in JSON data start from."""
-    return {path.partition(".")[0] for path in _PLACEHOLDER.findall(json.dumps(data))}
+    return {path.partition(".")[0] for path in _PLACEHOLDER.findall(_text(data))}
+
+
+def has_stray(data: object) -> bool:
+    """Tell whether JSON data holds what was meant as a placeholder, and is none."""
+    return "{{" in _PLACEHOLDER.sub("", _text(data))
 
 
 def filled(data: Any, values: Json) -> Any:
