@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from itertools import cycle
 from pathlib import Path
-from statistics import median, quantiles
+from statistics import median
 from time import perf_counter, sleep
 
 import click
@@ -23,7 +23,7 @@ from serving import BARE, Line, Served, per_second, request, serve, started
 from stocking import stocked
 from timing import show
 
-ROUNDS, LISTENERS, MB = 5, 1000, 2**20
+ROUNDS, LISTENERS, MB = 15, 1000, 2**20
 
 
 def p99(times: list[float]) -> float:
@@ -48,7 +48,10 @@ def throughput(me: Client, ours: Served, bare: Served) -> None:
         ),
     }
     rounds = [
-        {name: per_second(server.port, sent.__next__, 1) for name, (server, sent) in loads.items()}
+        {
+            name: per_second(server.port, sent.__next__, 0.5)
+            for name, (server, sent) in loads.items()
+        }
         for _ in range(ROUNDS)
     ]
     for name, goal in (("read_plan", 5), ("reply", 8)):
@@ -86,7 +89,7 @@ def broadcast(me: Client, ours: Served, bare: Served) -> None:
                 tell_ours(request("PUT", path, {"Title": f"Round {n}"})),
                 tell_bare(request("POST", "/broadcast")),
             )
-            for n in range(3 * ROUNDS)
+            for n in range(ROUNDS)
         ]
         mine, theirs = map(median, zip(*times, strict=True))
         show("one event to 1,000 listeners", mine / theirs, 3, f"{1000 * mine:.0f} ms")

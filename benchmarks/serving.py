@@ -44,10 +44,7 @@ def request(method: str, path: str, body: object = None) -> bytes:
     """Write a request."""
     data = b"" if body is None else json.dumps(body).encode()
     headers = f"Host: localhost\r\nContent-Length: {len(data)}\r\n"
-    return (
-        f"{method} {path} HTTP/1.1\r\n{headers}\r\n".encode()
-        + data
-    )
+    return f"{method} {path} HTTP/1.1\r\n{headers}\r\n".encode() + data
 
 
 class Line:

@@ -1,5 +1,4 @@
 import jsonschema
-from support.governance import hold
 import pytest
 from openapi_spec_validator import validate
 
@@ -8,6 +7,7 @@ from consensus_core import registry
 from consensus_core.rules.settings import ServerSettings
 from consensus_web import create_app
 from support.councils import members
+from support.governance import hold
 from support.providers import calls
 from support.runs import pressed
 
@@ -166,5 +166,6 @@ def test_openapi_is_valid_has_every_route_and_fits_real_answers(
                 "schema"
             ]
             jsonschema.validate(
-                answer.json if answer.is_json else answer.text, {**schema, "components": document["components"]}
+                answer.json if answer.is_json else answer.text,
+                {**schema, "components": document["components"]},
             )

@@ -9,7 +9,7 @@ from consensus_core.backend import Answer, EventStream
 from consensus_core.checkout import Checkout
 from consensus_core.client import Client
 from consensus_core.machine import Home, open_page, write_file
-from consensus_core.opening import connect, home, open
+from consensus_core.opening import connect, home, open, work
 from consensus_core.rules.access.callers import Credentials
 from consensus_core.rules.errors import (
     Conflict,
@@ -85,5 +85,6 @@ __all__ = [
     "open",
     "open_page",
     "to_wire",
+    "work",
     "write_file",
 ]

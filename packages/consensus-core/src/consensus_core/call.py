@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, TypeVar, TypeVarTuple
 
 import attrs
 
+from consensus_core import weight
 from consensus_core.ports import Transaction, World
 from consensus_core.rules.access import accounts, roles, tokens
 from consensus_core.rules.access.accounts import Account
@@ -132,6 +133,7 @@ class Call:
         A writer is rolled back, and runs again once the result is in. If what it loads has changed
         meanwhile, so have the arguments, and the work is done afresh: a result is never stale.
         """
+        weight.check(*arguments)
         if self._writes:
             result: T = self._memo.recall(work, arguments)
             return result

@@ -9,6 +9,7 @@ from typing import Any
 
 import attrs
 
+from consensus_core import weight
 from consensus_core.backend import HEARTBEAT_SECONDS, Answer, EventStream
 from consensus_core.call import Call, Detour, Memo, Sequel, attempt
 from consensus_core.operations import clerk, signing
@@ -63,13 +64,16 @@ class Dispatcher:
                     takes_links=takes_links,
                 ) as call:
                     _admit(call, operation)
+                    if operation.heavy and weight.shunned.get():
+                        raise weight.Heavy
                     answer = _run(call, operation, values, key, request)
                     caller = call.caller
                 break
             except Detour as detour:
                 memo.take(detour)
         self._note_use(caller)
-        return self._amended(answer, operation, call.sequel)
+        with weight.borne():
+            return self._amended(answer, operation, call.sequel)
 
     def events(self, credentials: Credentials, after: str | None) -> EventStream:
         """Follow the events that a caller may see."""

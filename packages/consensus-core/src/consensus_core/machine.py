@@ -13,10 +13,11 @@ import attrs
 
 from consensus_core import opening
 from consensus_core.client import Client
+from consensus_core.extras import needing
 from consensus_core.opening import Location
 from consensus_core.rules import limits
 from consensus_core.rules.access.callers import Credentials
-from consensus_core.rules.errors import Invalid, NotFound, Unavailable
+from consensus_core.rules.errors import Conflict, Invalid, NotFound, Unavailable
 from consensus_core.rules.wire import SPARSE, WireError, from_wire, to_wire
 
 # Names the home's own server, or its database, when another is the default.
@@ -157,6 +158,17 @@ class Home:
         from consensus_core.adapters.sql.backup import back_up
 
         back_up(opening.home_database(self.path), Path(destination))
+
+    def migrate_to(self, url: str) -> int:
+        """Move the SQLite database into an empty PostgreSQL, and use that. Give the rows moved."""
+        with needing("migrate-to", "sql,postgresql"):
+            from consensus_core.adapters.sql.moving import move
+
+            if self.server():
+                raise Conflict("the home's server is running; stop it first, with `consensus stop`")
+            rows = move(opening.home_database(self.path), url)
+        write_file(self.path / opening.MOVED_TO, f"{url}\n".encode(), private=True)
+        return rows
 
 
 def write_file(path: Location, data: bytes, *, private: bool = False) -> None:

@@ -3,8 +3,10 @@
 import os
 import secrets
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from consensus_core.client import Client
 from consensus_core.dispatch import Dispatcher
@@ -14,27 +16,54 @@ from consensus_core.rules.access.callers import Credentials, service_name
 from consensus_core.rules.councils.councils import Source
 from consensus_core.rules.ids import IdKind, format_id
 
+if TYPE_CHECKING:
+    from consensus_core.engines.supervisor import Supervisor
+
 Location = str | os.PathLike[str]
+
+MOVED_TO = "database.url"
 
 
 def open(database: Location | None = None) -> Client:
     """Open or make a SQLite file, or open a `postgresql://` URL; with neither, work in memory."""
-    return _local(database, None, resume=True)
+    return _local(database, None, resume=True)[0]
 
 
 def home(
-    path: Location | None = None, *, database: Location | None = None, resume: bool = True
+    path: Location | None = None,
+    *,
+    database: Location | None = None,
+    resume: bool = True,
+    works: bool = True,
 ) -> Client:
     """Open what the commands use: a home's settings and, unless another is named, its database.
 
     Without `resume`, others' queued runs and councils are left for a process that will stay.
+    Without `works`, so are this client's own.
     """
-    from consensus_core.adapters.files import trying_to
+    folder = _made(home_path(path))
+    return _local(database or home_database(folder), folder, resume=resume, works=works)[0]
 
-    folder = home_path(path)
-    with trying_to(f"use {folder} as the home"):
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    return _local(database or home_database(folder), folder, resume=resume)
+
+def work(
+    path: Location | None = None,
+    *,
+    database: str | None = None,
+    concurrency: int = 8,
+    ready: Callable[[], None] = lambda: None,
+) -> None:
+    """Be a worker for a PostgreSQL, until Ctrl-C or SIGTERM. `ready` is called once it is one."""
+    import asyncio
+
+    with needing("a worker", "sql,postgresql,worker"):
+        from consensus_core.adapters.sql.databases import postgresql_url
+        from consensus_core.adapters.task_queue import TaskQueue
+
+    folder = _made(home_path(path))
+    url = postgresql_url(location := database or home_database(folder), "a worker")
+    client, supervisor = _local(location, folder, resume=False)
+    with client:
+        asyncio.run(TaskQueue(url, supervisor, concurrency).work(ready))
 
 
 def connect(url: str, *, token: str | None = None, service: str | None = None) -> Client:
@@ -62,11 +91,26 @@ def home_path(path: Location | None = None) -> Path:
 
 
 def home_database(folder: Path) -> str:
-    """Find a home's database: `CONSENSUS_DATABASE`, else the file in it."""
-    return os.environ.get("CONSENSUS_DATABASE") or str(folder / "consensus.db")
+    """Find a home's database: `CONSENSUS_DATABASE`, else where it was moved, else its file."""
+    from consensus_core.adapters.files import trying_to
+
+    moved = ""
+    with trying_to(f"read {folder / MOVED_TO}"), suppress(FileNotFoundError, NotADirectoryError):
+        moved = (folder / MOVED_TO).read_text(encoding="utf-8-sig", errors="replace").strip()
+    return os.environ.get("CONSENSUS_DATABASE") or moved or str(folder / "consensus.db")
 
 
-def _local(database: Location | None, folder: Path | None, *, resume: bool) -> Client:
+def _made(folder: Path) -> Path:
+    from consensus_core.adapters.files import trying_to
+
+    with trying_to(f"use {folder} as the home"):
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folder
+
+
+def _local(
+    database: Location | None, folder: Path | None, *, resume: bool, works: bool = True
+) -> tuple[Client, "Supervisor"]:
     from consensus_core.adapters.git import GitProgram
     from consensus_core.adapters.models import Providers
     from consensus_core.adapters.outside import Libraries
@@ -90,7 +134,7 @@ def _local(database: Location | None, folder: Path | None, *, resume: bool) -> C
         models=Providers(),
         search_web=_search_web,
         outside=Libraries(),
-        worker=(supervisor := Supervisor()),
+        worker=(supervisor := Supervisor(works=works)),
         clock=_now,
         new_id=_new_id,
         new_secret=lambda: secrets.token_hex(24),
@@ -100,7 +144,7 @@ def _local(database: Location | None, folder: Path | None, *, resume: bool) -> C
     except BaseException:
         store.close()
         raise
-    return Client(dispatcher, Credentials())
+    return Client(dispatcher, Credentials()), supervisor
 
 
 def _search_web(server: str, query: str) -> list[Source]:

@@ -7,7 +7,7 @@ document and the reference docs are all made from that declaration.
 import inspect
 import re
 from collections.abc import Callable, Mapping
-from functools import cached_property
+from functools import cache, cached_property
 from importlib import import_module
 from types import MappingProxyType, ModuleType, NoneType
 from typing import Any, Literal, TypeAlias, TypeVar, get_args
@@ -94,6 +94,8 @@ class Operation:
     runs: ForRuns
     # It may take minutes, so a front end lets other calls pass it.
     slow: bool
+    # It works through whole projects, so a server leaves it to another process.
+    heavy: bool = False
     area: Area
     media_type: str
     body_limit: int
@@ -218,6 +220,7 @@ def operation(
     only_reads: bool = False,
     runs: ForRuns = "closed",
     slow: bool = False,
+    heavy: bool = False,
     area: Area = "plans",
     tool: str | None = None,
     media_type: str = JSON,
@@ -243,6 +246,7 @@ def operation(
             for_people=for_people,
             secret=secret,
             slow=slow,
+            heavy=heavy,
             area=area,
             media_type=media_type,
             body_limit=body_limit,
@@ -261,6 +265,7 @@ def arrange(*subjects: ModuleType) -> None:
         _declared[each.name] = _declared.pop(each.name)
 
 
+@cache
 def operations() -> Mapping[str, Operation]:
     """Give every operation by name."""
     # They declare themselves as they load. They stand above this module, so it cannot import them.
@@ -270,6 +275,6 @@ def operations() -> Mapping[str, Operation]:
 
 def find(name: str) -> Operation:
     """Find an operation by its name, or its tool's."""
-    if found := operations().get(re.sub(r"[.-]", "_", name)):
+    if found := operations().get(name.replace(".", "_").replace("-", "_")):
         return found
     raise NotFound(f"no such operation: {name}")

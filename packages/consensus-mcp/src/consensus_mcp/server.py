@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from consensus_core import Client, ConsensusError, NotFound, Unavailable
+from consensus_core import Client, ConsensusError, NotFound, Unavailable, weight
 from consensus_core.rules.access.callers import service_name
 from consensus_core.rules.wire import Json
 from consensus_mcp import prompts, protocol, resources
@@ -47,7 +47,8 @@ class Server:
         """Answer a parsed JSON-RPC message or batch. A notification gets None."""
         if not (isinstance(message, list) and message):
             return self._reply(message)
-        return [reply for reply in map(self._reply, message) if reply] or None
+        with weight.borne():
+            return [reply for reply in map(self._reply, message) if reply] or None
 
     def is_slow(self, message: object) -> bool:
         """Tell whether a message may take so long that others should pass it."""
@@ -77,7 +78,7 @@ class Server:
     def _failures_as_errors(self) -> Iterator[None]:
         try:
             yield
-        except RpcError:
+        except (RpcError, weight.Heavy):
             raise
         except ConsensusError as refusal:
             self._source.notice(refusal)

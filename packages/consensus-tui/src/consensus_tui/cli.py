@@ -16,7 +16,7 @@ _MODULES = {
     "reading": ("waiting", "plans", "show", "diff", "search"),
     "posting": ("comment", "reply", "resolve", "sign-off", "ask"),
     "files": ("report", "export", "import", "backup"),
-    "housekeeping": ("servers", "stop", "completion"),
+    "housekeeping": ("servers", "stop", "migrate-to", "completion"),
     "login": ("login", "logout"),
     "people": ("users", "invite", "tokens", "activity", "roles"),
     "models": ("models", "tasks"),

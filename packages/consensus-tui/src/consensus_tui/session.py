@@ -143,6 +143,8 @@ def explained(*, as_json: bool = False) -> Iterator[None]:
             yield
         except BrokenPipeError:
             raise
+        except ModuleNotFoundError as error:
+            raise Unavailable(str(error)) from error
         except OSError as error:
             raise Unavailable(f"{error.filename or 'a file'}: {error.strerror or error}") from error
     except ConsensusError as refusal:

@@ -6,7 +6,7 @@ Origin or Sec-Fetch-Site is another site's page.
 """
 
 import re
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 from flask import Flask, Response, g, request
 
@@ -37,12 +37,12 @@ def install(app: Flask, client: Client, settings: ServerSettings) -> None:
         _check_host(settings)
         _check_site()
         if not g.stranger:  # then its Host is loopback, and shows where any WSGI server listens
-            client.serve_at(request.root_url.rstrip("/"))
+            client.serve_at(_address())
 
     @app.after_request
     def protect(response: Response) -> Response:
-        for name, value in _SAFE_HEADERS.items():
-            response.headers.setdefault(name, value)
+        given = {name for name, _ in response.headers}
+        response.headers.extend(each for each in _SAFE_HEADERS.items() if each[0] not in given)
         return response
 
 
@@ -67,7 +67,7 @@ def showing(token: str | None, session: str | None = None) -> Client:
             clerk=clerk.verify(token, issuer, request.host) if token and issuer else None,
             agent=unquote(request.headers.get("X-Consensus-Agent", "")) or None,
             stranger=g.stranger,
-            address=request.root_url.rstrip("/"),
+            address=_address(),
         )
     )
 
@@ -94,6 +94,11 @@ def is_secure() -> bool:
     """Tell whether the browser reached us over TLS."""
     url = g.settings.url.rstrip("/").lower()
     return request.scheme in ("https", "wss") or url == f"https://{request.host.lower()}"
+
+
+def _address() -> str:
+    """Give where the request reached us. Werkzeug's `root_url` takes several times as long."""
+    return f"{request.scheme}://{request.host}{quote(request.root_path)}"
 
 
 def _bearer() -> str | None:

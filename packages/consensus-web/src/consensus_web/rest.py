@@ -43,7 +43,7 @@ def read_body(limit: int) -> bytes:
     # One more, because Werkzeug cuts a chunked body at its limit and says nothing.
     request.max_content_length = limit + 1
     try:
-        body = request.get_data(cache=False)
+        body = request.get_data()
     except RequestEntityTooLarge:
         raise limits.too_large("the body", limit) from None
     limits.check_length(len(body), limit, "the body")
@@ -52,9 +52,13 @@ def read_body(limit: int) -> bytes:
 
 def vouch_for_body() -> None:
     """Refuse a stranger who sends a large body, before any of it is read."""
-    chunked = "Transfer-Encoding" in request.headers
-    if chunked or (request.content_length or 0) > _UNVOUCHED_BYTES:
+    if may_exceed(_UNVOUCHED_BYTES):
         caller().call("me")
+
+
+def may_exceed(size: int) -> bool:
+    """Tell whether the body is larger than some bytes, or does not say."""
+    return "HTTP_TRANSFER_ENCODING" in request.environ or (request.content_length or 0) > size
 
 
 def json_body(limit: int = limits.BODY_BYTES) -> Json:
@@ -67,8 +71,7 @@ def json_body(limit: int = limits.BODY_BYTES) -> Json:
 
 
 def _perform(operation: Operation, /, **in_path: str) -> Response:
-    keys = {parameter.key.lower(): parameter.key for parameter in operation.parameters}
-    query = {keys.get(key.lower(), key): value for key, value in request.args.items()}
+    query = _query(operation) if request.query_string else {}
     path = {key: unquote(value) for key, value in in_path.items()}
     if operation.has_body:
         vouch_for_body()
@@ -79,6 +82,11 @@ def _perform(operation: Operation, /, **in_path: str) -> Response:
     if operation.media_type == JSON:
         return json_response(body, status)
     return Response(body, status, mimetype=operation.media_type)
+
+
+def _query(operation: Operation) -> dict[str, str]:
+    keys = {parameter.key.lower(): parameter.key for parameter in operation.parameters}
+    return {keys.get(key.lower(), key): value for key, value in request.args.items()}
 
 
 def _typed(operation: Operation, texts: dict[str, str]) -> Json:

@@ -2,6 +2,7 @@
 
 import errno
 import gc
+import logging
 import os
 import platform
 import secrets
@@ -22,18 +23,30 @@ from gevent.pywsgi import WSGIHandler, WSGIServer
 
 import consensus_core
 from consensus_core import Client, ConsensusError, Credentials, Home, NotFound, Unavailable
+from consensus_web import logs
 from consensus_web.app import create_app
+from consensus_web.offloading import Briefing, Helpers
 from consensus_web.page import sample
 
 _ADDRESSES = {"Local": "127.0.0.1", "Public": "0.0.0.0"}  # noqa: S104
 _BACKLOG = 2048
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000
 # How long the requests under way have to finish. Streams never do, and are cut.
 _GRACE_SECONDS = 0.2
+
+_logger = logging.getLogger(__name__)
 
 
 class _Handler(WSGIHandler):
     def get_environ(self) -> dict[str, Any]:
         return {**super().get_environ(), "RAW_URI": self.path}
+
+    def log_request(self) -> None:
+        if _logger.isEnabledFor(logging.INFO):
+            # With no query, which may hold what someone searched for.
+            path, took = str(self.path).partition("?")[0], self.time_finish - self.time_start
+            facts = {"method": self.command, "path": path, "status": self.code}
+            _logger.info("request", extra=facts | {"milliseconds": round(1000 * took, 1)})
 
     def process_result(self) -> None:
         if self.status or self.result:
@@ -43,9 +56,16 @@ class _Handler(WSGIHandler):
 
 
 def run(
-    home: Path | None, database: str | None, overrides: dict[str, Any], *, browse: bool
+    home: Path | None,
+    database: str | None,
+    overrides: dict[str, Any],
+    *,
+    browse: bool,
+    log_format: str = "text",
 ) -> None:
     """Serve a home until Ctrl-C or SIGTERM."""
+    logs.configure(log_format)
+    say = _logger.info if log_format == "json" else click.echo
     stop = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         gevent.signal_handler(number, stop.set)
@@ -56,29 +76,35 @@ def run(
         instance = secrets.token_hex(8)
         listener = _listen(_ADDRESSES[settings.scope], settings.port, home)
         port = listener.getsockname()[1]
-        requests = Pool()
+        address, requests = f"http://127.0.0.1:{port}", Pool()
+        app = create_app(client, settings, instance=instance)
+        if database != ":memory:":
+            Helpers(
+                Briefing(str(Home(home).path), database, settings, address, log_format)
+            ).install(app)
         server = WSGIServer(
             listener,
-            create_app(client, settings, instance=instance),
+            app,
             log=None,
+            error_log=_logger,
             handler_class=_Handler,
             spawn=requests,
         )
         if browse:
             sample.add_if_new(client)
-        address = f"http://127.0.0.1:{port}"
         client.serve_at(address)
         server.start()
         # Nothing loaded so far is garbage, and passing over it slows requests and the exit.
         gc.freeze()
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         with (
             _owner_token(client, Home(home), needed=not settings.trusts_requests) as token,
             Home(home).serving(port, instance, token),
         ):
             reach = "this machine only" if settings.scope == "Local" else "open to the network"
-            click.echo(f"Consensus is at {address} ({reach}). Ctrl-C stops it.")
+            say(f"Consensus is at {address} ({reach}). Ctrl-C stops it.")
             if token:
-                click.echo("Everyone must sign in. For your own link, run: consensus invite")
+                say("Everyone must sign in. For your own link, run: consensus invite")
             if browse:
                 consensus_core.open_page(address)
             stop.wait()

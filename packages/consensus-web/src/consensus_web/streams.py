@@ -4,12 +4,13 @@ import json
 import threading
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 
 from flask import Flask, Response, g, request
 from flask_sock import Sock
 from simple_websocket import ConnectionClosed, Server
 
-from consensus_core import ConsensusError, EventStream, to_wire
+from consensus_core import ConsensusError, Event, EventStream, to_wire
 from consensus_web.gate import caller
 
 # The page sends nothing, so a large message can only be a mistake.
@@ -65,6 +66,11 @@ def _frames(stream: EventStream) -> Iterator[str]:
     with stream, suppress(ConsensusError):
         for event in stream.beats():
             if event:
-                yield f"event: change\ndata: {json.dumps(to_wire(event))}\nid: {event.cursor}\n\n"
+                yield _frame(event)
             else:
                 yield ": heartbeat\n\n"
+
+
+@lru_cache(maxsize=256)  # every listener is sent the same
+def _frame(event: Event) -> str:
+    return f"event: change\ndata: {json.dumps(to_wire(event))}\nid: {event.cursor}\n\n"

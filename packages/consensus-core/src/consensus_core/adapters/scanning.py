@@ -4,10 +4,10 @@ Known formats of secret come from detect-secrets. They are run by RE2, which nev
 none is sent anywhere to be verified. Check digits are python-stdnum's, and diffs are unidiff's.
 """
 
-from functools import partial
 import io
 import re
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from importlib import import_module
 from itertools import pairwise
 from typing import Any
@@ -85,7 +85,10 @@ def _is_card(number: str) -> bool:
 _NUMBERS: dict[str, tuple[str, Callable[[str], bool]]] = {
     "a card number": (r"\d{4}[ -]?(?:\d{6}[ -]?\d{4,5}|\d{4}[ -]?\d{4}[ -]?\d{4})", _is_card),
     "a Social Security number": (r"\d{3}(?:-\d\d-| \d\d )\d{4}", ssn.is_valid),
-    "an IBAN": (r"[A-Z]{2}\d\d(?: ?[A-Z0-9]{4}){2,7}(?: ?[A-Z0-9]{1,3})?", partial(iban.is_valid, check_country=False)),
+    "an IBAN": (
+        r"[A-Z]{2}\d\d(?: ?[A-Z0-9]{4}){2,7}(?: ?[A-Z0-9]{1,3})?",
+        partial(iban.is_valid, check_country=False),
+    ),
     "a Brazilian CPF": (r"\d{3}\.\d{3}\.\d{3}-\d\d", cpf.is_valid),
     "a Spanish DNI": (r"\d{8}-?[A-Z]", dni.is_valid),
     "a Chinese identity number": (r"\d{17}[\dX]", ric.is_valid),

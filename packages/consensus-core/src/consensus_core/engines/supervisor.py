@@ -3,6 +3,9 @@
 A process holds a name in the store for as long as it works on that thing, and a crash lets go. So
 whatever is under way, and whose name can be taken, has lost its process. A run then fails, since
 what it had done to files is not known. A council or a workflow goes on from its checkpoint.
+
+While there are workers, the other processes leave the work to them; but an agent program must reach
+a server, and so stays with one.
 """
 
 import atexit
@@ -34,6 +37,7 @@ _BUSY_SECONDS = 0.25
 # How often an idle server looks for what other processes have left.
 _IDLE_SECONDS = 5
 _LEAVING_SECONDS = 10
+_OF_WORK = ("run", "council", "board", "approval")
 
 _logger = logging.getLogger(__name__)
 
@@ -57,26 +61,28 @@ class Stored(NamedTuple):
     councils: list[str]
     flows: list[str]
     alarm: datetime | None
+    has_workers: bool
 
 
 class Supervisor:
     """The `Worker` port. Its thread lives only while there is work, a timer or a server."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, works: bool = True) -> None:
         self.address: str | None = None
+        self._defer: Callable[[str], None] | None = None
         self._lock, self._bell = threading.Lock(), threading.Event()
         self._under_way: dict[str, tuple[Work, threading.Thread]] = {}
         # The ids of what was asked for through this process.
         self._own: set[str] = set()
         self._watcher: threading.Thread | None = None
-        self._closed = self._resumes = False
+        self._closed, self._resumes = not works, False
 
     def begin(self, world: World, backend: Backend, *, resume: bool) -> None:
         """Close the runs that were cut off; and with `resume`, take up others' work too."""
         self._world, self._backend, self._resumes = world, backend, resume
         stored = self._live()
         self._recover(stored.runs)
-        if resume and any(stored):
+        if resume and (stored.runs or stored.councils or stored.flows or stored.alarm):
             self.wake()
 
     def serve_at(self, address: str) -> None:
@@ -95,6 +101,19 @@ class Supervisor:
                 self._watcher.daemon = True
                 self._watcher.start()
                 atexit.register(self.close)
+
+    def hand_out(self, defer: Callable[[str], None] | None) -> None:
+        """Be a worker's: give the id of whatever is due to `defer`, which has it carried out."""
+        self._defer = defer
+        threading.Thread(target=self._follow, args=[defer], daemon=True).start()
+
+    def carry_out(self, name: str) -> None:
+        """Do one thing and wait for its end, unless another process has it or has done it."""
+        with suppress(Unavailable):
+            if (take_up := self._due(self._live()).get(name)) and (
+                thread := self._start(name, take_up)
+            ):
+                thread.join()
 
     def close(self) -> None:
         """Stop the work of this process. Queued runs, councils and workflows stay for the next."""
@@ -125,31 +144,64 @@ class Supervisor:
                     return
             self._bell.wait(pause or _IDLE_SECONDS)
 
+    def _follow(self, defer: Callable[[str], None] | None) -> None:
+        """Look whenever any process has stored some work."""
+        with suppress(Unavailable):
+            with attempt(self._world) as call:
+                position = call.db.events.end()
+            self.wake()
+            while defer and self._defer is defer:
+                news = self._world.store.follow(position, _IDLE_SECONDS)
+                position = news[-1].position if news else position
+                if not news or any(event.kind in _OF_WORK for event in news):
+                    self.wake()
+
     def _look(self) -> float | None:
         """Do what the stored work calls for. If there is any, give the seconds to the next look."""
         under_way = self._under_way.copy()
-        runs, councils, flows, alarm = self._live()
+        runs, councils, flows, alarm, has_workers = stored = self._live()
         going_on = {*councils, *flows, *(run.id for run in runs if not run.is_over)}
         for name, (work, _) in under_way.items():
             if name not in going_on:
                 work.stop.give(Stopped())
             work.save_progress()
         self._recover([run for run in runs if run.id not in under_way])
-        for run in queue.due(runs):
-            if self.address or not run.needs_server:
-                self._start(run.id, partial(self._claim, run.id))
-        for name in councils:
-            self._start(name, partial(Sitting, self._world, name))
-        for name in flows:
-            self._start(name, partial(Flow, self._world, self._backend, name))
+        for_server = {run.id for run in runs if run.needs_server}
+        for name, take_up in self._due(stored).items():
+            if defer := self._defer:
+                self._pass_on(name, defer)
+            elif (self._resumes or name in self._own) and (name in for_server or not has_workers):
+                self._start(name, take_up)
         to_alarm = self._ring(alarm) if alarm else None
         return _BUSY_SECONDS if runs or councils or flows or under_way else to_alarm
+
+    def _due(self, stored: Stored) -> dict[str, Callable[[], Work | None]]:
+        """Give what this process could begin, each with how to take it up."""
+        runs = (run for run in queue.due(stored.runs) if self.address or not run.needs_server)
+        due: dict[str, Callable[[], Work | None]] = {
+            **{run.id: partial(self._claim, run.id) for run in runs},
+            **{name: partial(Sitting, self._world, name) for name in stored.councils},
+            **{name: partial(Flow, self._world, self._backend, name) for name in stored.flows},
+        }
+        return {name: take_up for name, take_up in due.items() if name not in self._under_way}
+
+    def _pass_on(self, name: str, defer: Callable[[str], None]) -> None:
+        with self._world.store.holding(name) as is_free:
+            pass
+        if is_free:
+            defer(name)
 
     def _live(self) -> Stored:
         with attempt(self._world) as call:
             db = call.db
             flows = [run.id for run in db.governance.flows.due()]
-            return Stored(db.runs.live(), db.councils.running(), flows, db.governance.next_due())
+            return Stored(
+                db.runs.live(),
+                db.councils.running(),
+                flows,
+                db.governance.next_due(),
+                db.server.has_workers(),
+            )
 
     def _ring(self, alarm: datetime) -> float:
         """See to the timers if one is due. Give the seconds until the next look."""
@@ -180,20 +232,24 @@ class Supervisor:
             claim = run_steps.claim(call, run_id)
         return Job(self._world, self._backend, claim) if claim else None
 
-    def _start(self, name: str, take_up: Callable[[], Work | None]) -> None:
-        if name in self._under_way or not (self._resumes or name in self._own):
-            return
+    def _start(self, name: str, take_up: Callable[[], Work | None]) -> threading.Thread | None:
         with ExitStack() as hold:
-            if hold.enter_context(self._world.store.holding(name)) and (work := take_up()):
+            if (
+                not self._closed
+                and hold.enter_context(self._world.store.holding(name))
+                and (work := take_up())
+            ):
                 arguments = [name, work, hold.pop_all()]
-                thread = threading.Thread(target=self._carry_out, args=arguments, daemon=True)
+                thread = threading.Thread(target=self._hold_during, args=arguments, daemon=True)
                 self._under_way[name] = (work, thread)
                 thread.start()
+                return thread
+        return None
 
-    def _carry_out(self, name: str, work: Work, hold: ExitStack) -> None:
-        try:
-            with suppress(Unavailable), hold:
+    def _hold_during(self, name: str, work: Work, hold: ExitStack) -> None:
+        with suppress(Unavailable), hold:
+            try:
                 work.carry_out()
-        finally:
-            del self._under_way[name]
-            self._bell.set()
+            finally:
+                del self._under_way[name]
+        self._bell.set()

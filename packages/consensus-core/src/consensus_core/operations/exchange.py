@@ -51,7 +51,7 @@ class Imported:
     preview: ImportPreview | None = attrs.field(default=None, metadata=SPARSE)
 
 
-@operation("GET /api/projects/{Project}/export", who=Right.OWN_SERVER)
+@operation("GET /api/projects/{Project}/export", who=Right.OWN_SERVER, heavy=True)
 def export_project(call: Call, *, project: ProjectName) -> ExportFile:
     """Export a project as one JSON object: its tree and archive, with every thread and revision."""
     tree = call.tree(call.project(project))
@@ -61,7 +61,7 @@ def export_project(call: Call, *, project: ProjectName) -> ExportFile:
     )
 
 
-@operation("GET /api/items/{Id}/export", who=Right.OWN_SERVER)
+@operation("GET /api/items/{Id}/export", who=Right.OWN_SERVER, heavy=True)
 def export_item(call: Call, *, id: ItemId) -> ExportFile:
     """Export a folder, plan or document with all under it; but not a Readme or Context folder."""
     tree, item = call.item(id)

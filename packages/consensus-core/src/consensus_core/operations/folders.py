@@ -19,7 +19,7 @@ class ProjectSaved:
     files: int
 
 
-@operation("POST /api/projects/{Project}/save", who=Right.MANAGE)
+@operation("POST /api/projects/{Project}/save", who=Right.MANAGE, heavy=True)
 def save_project(call: Call, *, project: ProjectName) -> ProjectSaved:
     """Write a project to `.consensus/` in its folder, unless that holds work not yet read in."""
     home, workspace = call.project(project), call.world.workspace

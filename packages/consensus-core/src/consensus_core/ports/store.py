@@ -96,6 +96,9 @@ class ServerRecords(Protocol):
     def save_task_changes(self, changes: TaskChanges) -> None:
         """Set how the tasks differ from the shipped ones."""
 
+    def has_workers(self) -> bool:
+        """Tell whether a `consensus worker` is there to do the long work."""
+
     def receipt(self, caller: str, key: str, since: datetime) -> Receipt | None:
         """Find what a caller's key answered, unless that was before `since`."""
 

@@ -1,6 +1,7 @@
 """Helpers for values."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any, Generic, TypeVar
 
 import attrs
@@ -12,11 +13,16 @@ V = TypeVar("V")
 def recast(value: attrs.AttrsInstance, cls: type[T], /, **changes: Any) -> T:
     """Make a `cls` from the fields that it shares with `value`, and `changes`."""
     shared = {
-        field.name: getattr(value, field.name)
-        for field in attrs.fields(cls)
-        if field.init and field.name not in changes and hasattr(value, field.name)
+        name: getattr(value, name) for name in _shared(type(value), cls) if name not in changes
     }
     return cls(**shared, **changes)
+
+
+@cache
+def _shared(source: type, target: type) -> list[str]:
+    return [
+        field.name for field in attrs.fields(target) if field.init and hasattr(source, field.name)
+    ]
 
 
 def derived(rule: Any, **options: Any) -> Any:

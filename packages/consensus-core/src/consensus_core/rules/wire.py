@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from datetime import UTC, datetime
 from decimal import Decimal
 from enum import Enum
+from functools import lru_cache
 from types import GenericAlias, NoneType, UnionType
 from typing import Any, ClassVar, Final, Literal, TypeAlias, TypeVar, Union, get_args, get_origin
 
@@ -64,6 +65,7 @@ def wire_name(name: str, holder: type = object) -> str:
     return name if name in holder.AS_WRITTEN else spelt[0].lower() + spelt[1:]
 
 
+@lru_cache(maxsize=4096)
 def format_time(moment: datetime) -> str:
     """Write a time in UTC, to the millisecond."""
     return moment.astimezone(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")

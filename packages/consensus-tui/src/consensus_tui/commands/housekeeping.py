@@ -66,6 +66,16 @@ def stop(*, home: Path | None) -> None:
     return output.say("Stopped.")
 
 
+@click.command("migrate-to")
+@click.argument("url")
+@home_option
+def migrate_to(*, url: str, home: Path | None) -> None:
+    """Move the home's SQLite database into an empty PostgreSQL, and use that from now on."""
+    with explained(), output.progress("Moving"):
+        rows = Home(home).migrate_to(url)
+    output.say(f"Moved {rows:,} rows. This home now uses PostgreSQL; its old file is kept, sealed.")
+
+
 @click.command()
 @click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
 @click.pass_context

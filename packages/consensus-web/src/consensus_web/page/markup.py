@@ -15,6 +15,7 @@ from pygments.lexer import Lexer
 from pygments.lexers import get_lexer_by_name
 from pygments.util import ClassNotFound
 
+from consensus_core import weight
 from consensus_core.rules.text.html import to_html_with
 
 # Lexers and diagram layouts can take far longer than their input is long.
@@ -41,6 +42,7 @@ def markdown(text: str) -> Markup:
 
 def render(text: str) -> Markup:
     """Render a text that is not worth remembering."""
+    weight.check(text)
     return Markup(to_html_with(text, _code))  # noqa: S704 (the core escapes all that users wrote)
 
 

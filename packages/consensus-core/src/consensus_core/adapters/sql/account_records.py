@@ -34,7 +34,7 @@ class SqlAccounts(Records):
     """The `AccountRecords` port."""
 
     def all(self) -> list[Account]:
-        return [_account(body) for body in self._run(_ALL).scalars()]
+        return [_account(body) for (body,) in self._rows(_ALL)]
 
     def save(self, account: Account) -> None:
         if any(old.id == account.id and old.login != account.login for old in self.all()):
@@ -50,8 +50,8 @@ class SqlAccounts(Records):
         self._run(_DELETE, id=account_id)
 
     def token(self, digest: str) -> Token | None:
-        body = self._run(_TOKEN, digest=digest).scalar()
-        return bodies.load(body, Token) if body else None
+        body = self._value(_TOKEN, digest=digest)
+        return bodies.recall(body, Token) if body else None
 
     def tokens(self, account_id: str) -> list[Token]:
         found = (bodies.load(body, Token) for (body,) in self._run(_TOKENS, account=account_id))

@@ -3,6 +3,7 @@
 import json
 from datetime import datetime
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any, TypeVar
 
 import attrs
@@ -13,15 +14,26 @@ from consensus_core.rules.wire import format_time
 
 T = TypeVar("T")
 
+_LARGEST_KEPT = 16_000
+
 
 def dump(value: object) -> str:
     """Write a value, without the fields that its class derives."""
-    return json.dumps(_converter.unstructure(value), ensure_ascii=False, separators=(",", ":"))
+    return _encode(_converter.unstructure(value))
 
 
 def load(body: str, kind: type[T], **columns: object) -> T:
     """Read a value. `columns` are fields that are kept outside the body, or more truly there."""
     return _converter.structure(json.loads(body) | columns, kind)
+
+
+def recall(body: str, kind: type[T], **columns: object) -> T:
+    """Read a value that holds nothing mutable, and that is read far more often than it changes."""
+    value: T = (_recent if len(body) <= _LARGEST_KEPT else load)(body, kind, **columns)
+    return value
+
+
+_recent: Any = lru_cache(maxsize=1024)(load)
 
 
 def load_all(body: str | None, kind: type[T]) -> list[T]:
@@ -43,6 +55,7 @@ def _writer(cls: type) -> Any:
     return make_dict_unstructure_fn(cls, _converter)
 
 
+_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
 _converter = cattrs.Converter(detailed_validation=False)
 _converter.register_unstructure_hook(datetime, format_time)
 _converter.register_unstructure_hook(Decimal, str)

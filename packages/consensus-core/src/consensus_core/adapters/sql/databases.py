@@ -3,30 +3,31 @@
 import sqlite3
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from pathlib import Path
 from typing import Protocol
 
 from sqlalchemy import (
     URL,
     Connection,
-    Engine,
     QueuePool,
     StaticPool,
     create_engine,
-    event,
     make_url,
 )
-from sqlalchemy.engine import ExceptionContext
-from sqlalchemy.exc import ArgumentError, DataError, IntegrityError, ProgrammingError
+from sqlalchemy.exc import ArgumentError
 
 from consensus_core.adapters.files import trying_to
-from consensus_core.adapters.sql import holds
+from consensus_core.adapters.sql import direct, failures, holds, notifications
 from consensus_core.rules.errors import Invalid, Unavailable
 
 BUSY_SECONDS = 30
 _RETRY_SECONDS = 0.005
+_POLL_SECONDS = 0.1
+# For a notification that was lost, as behind a pooler that does not pass them on.
+_SELDOM_SECONDS = 5
+_PRAGMAS = "PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; PRAGMA wal_autocheckpoint = 4000"
 _WRITER_LOCK = int.from_bytes(b"consensu")
 
 
@@ -42,6 +43,9 @@ class Database(Protocol):
 
     def holding(self, name: str) -> AbstractContextManager[bool]:
         """Hold a name against all other processes, if it is free."""
+
+    def listen(self, heard: Callable[[], None]) -> float:
+        """Call `heard` at other processes' writes, if it can. Give how often to look anyway."""
 
     def adopt(self) -> None:
         """Set up what cannot be set in a transaction, once the database is known to be ours."""
@@ -71,6 +75,14 @@ def choose(location: str | None) -> Database:
     return Postgresql(url)
 
 
+def postgresql_url(location: str, purpose: str) -> URL:
+    """Read a URL that must be PostgreSQL's."""
+    if not location.startswith("postgres") or "://" not in location:
+        raise Invalid(f"{purpose} needs a postgresql:// URL")
+    with closing(choose(location)):
+        return make_url(location)
+
+
 class Memory:
     """SQLite in memory has one connection, so readers take turns too."""
 
@@ -91,6 +103,9 @@ class Memory:
     def holding(self, name: str) -> AbstractContextManager[bool]:  # noqa: ARG002
         return nullcontext(enter_result=True)  # no other process can open it
 
+    def listen(self, heard: Callable[[], None]) -> float:  # noqa: ARG002
+        return _SELDOM_SECONDS
+
     def adopt(self) -> None:
         pass
 
@@ -110,7 +125,7 @@ class SqliteFile:
         self._engine = create_engine(
             "sqlite://", creator=lambda: _connect(file), poolclass=QueuePool, max_overflow=-1
         )
-        _explain_failures(self._engine, self.name)
+        failures.explain_on(self._engine, self.name)
 
     @contextmanager
     def transaction(self, *, write: bool) -> Iterator[Connection]:
@@ -124,6 +139,9 @@ class SqliteFile:
 
     def holding(self, name: str) -> AbstractContextManager[bool]:
         return holds.by_file(self._file.with_name(f"{self._file.name}-{name}.lock"))
+
+    def listen(self, heard: Callable[[], None]) -> float:  # noqa: ARG002
+        return _POLL_SECONDS
 
     def adopt(self) -> None:
         with self._begin("PRAGMA journal_mode = WAL"):
@@ -145,8 +163,9 @@ class SqliteFile:
         connection = None
         try:
             connection = self._engine.connect()
+            connection.begin()
             for statement in statements:
-                connection.exec_driver_sql(statement).close()
+                direct.run(connection, statement)
         except Unavailable as failure:
             if connection:
                 connection.close()
@@ -171,7 +190,8 @@ class Postgresql:
             pool_size=10,
             pool_timeout=BUSY_SECONDS,
         )
-        _explain_failures(self._engine, self.name)
+        self._listener = notifications.Listener(self._engine)
+        failures.explain_on(self._engine, self.name)
 
     @contextmanager
     def transaction(self, *, write: bool) -> Iterator[Connection]:
@@ -181,6 +201,7 @@ class Postgresql:
                 connection.exec_driver_sql(
                     "SET TRANSACTION ISOLATION LEVEL READ COMMITTED;"
                     f"SET LOCAL lock_timeout = '{BUSY_SECONDS}s';"
+                    f"NOTIFY {notifications.CHANNEL};"  # sent only at the commit
                     f"SELECT pg_advisory_xact_lock({_WRITER_LOCK})"
                 )
                 yield connection
@@ -194,17 +215,22 @@ class Postgresql:
     def holding(self, name: str) -> AbstractContextManager[bool]:
         return holds.by_session(self._engine, name)
 
+    def listen(self, heard: Callable[[], None]) -> float:
+        self._listener.start(heard)
+        return _SELDOM_SECONDS
+
     def adopt(self) -> None:
         pass
 
     def close(self) -> None:
+        self._listener.close()
         self._engine.dispose()
 
 
 def _connect(file: Path | str) -> sqlite3.Connection:
     connection = sqlite3.connect(file, timeout=0, isolation_level=None, check_same_thread=False)
     try:
-        connection.executescript("PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL")
+        connection.executescript(_PRAGMAS)
     except sqlite3.Error:
         connection.close()
         raise
@@ -219,16 +245,3 @@ def _taking(turn: threading.Lock, name: str) -> Iterator[None]:
         yield
     finally:
         turn.release()
-
-
-def _explain_failures(engine: Engine, name: str) -> None:
-    """Turn a failure of the database into a refusal. A fault of ours stays what it is."""
-
-    @event.listens_for(engine, "handle_error")
-    def explain(context: ExceptionContext) -> Exception | None:
-        failure = context.sqlalchemy_exception
-        ours = isinstance(failure, IntegrityError | DataError | ProgrammingError)
-        if failure is None or ours or context.is_pre_ping:
-            return None
-        reason = str(context.original_exception).partition("\n")[0]
-        return Unavailable(f"the database {name} cannot be used: {reason}")

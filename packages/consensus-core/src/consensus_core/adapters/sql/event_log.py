@@ -23,10 +23,10 @@ class SqlEvents(Records):
     """The `EventLog` port."""
 
     def append(self, event: Event) -> None:
-        self._run(_APPEND, kind=event.kind, audience=event.audience, body=bodies.dump(event))
+        self._change(_APPEND, kind=event.kind, audience=event.audience, body=bodies.dump(event))
 
     def end(self) -> int:
-        return int(self._run(_END).scalar_one())
+        return int(self._value(_END))
 
     def after(self, position: int, limit: int) -> list[Event]:
         return _events(self._run(_AFTER, position=position, limit=limit))

@@ -7,15 +7,20 @@ from contextlib import suppress
 from consensus_core.rules.errors import Unavailable
 from consensus_core.rules.events import Event
 
-# How soon another process's write is noticed. Our own are noticed at once.
-_POLL_SECONDS = 0.1
+# A reader further behind than this goes to the database.
+_EVENTS_KEPT = 1000
 
 
 class Feed:
-    """Follows the log through `load`, which gives the next events after a position."""
+    """Follows the log through `load`, which gives the next events after a position.
 
-    def __init__(self, load: Callable[[int], list[Event]]) -> None:
-        self._load = load
+    `listen` is the database's, and says how to learn of other processes' writes.
+    """
+
+    def __init__(
+        self, load: Callable[[int], list[Event]], listen: Callable[[Callable[[], None]], float]
+    ) -> None:
+        self._load, self._listen = load, listen
         self._changed = threading.Condition()
         self._written = threading.Event()
         # The last events loaded, and the position that they follow.
@@ -41,7 +46,7 @@ class Feed:
         return self._load(position)
 
     def notice(self) -> None:
-        """Look now, because this process has just written."""
+        """Look now, because something has just been written."""
         self._written.set()
 
     def close(self) -> None:
@@ -60,6 +65,7 @@ class Feed:
             self._watcher.start()
 
     def _watch(self) -> None:
+        pause = self._listen(self.notice)
         while True:
             self._written.clear()
             loaded: list[Event] = []
@@ -70,7 +76,8 @@ class Feed:
                     self._watcher = None
                     return
                 if loaded:
-                    self._start, self._latest, self._end = self._end, loaded, loaded[-1].position
+                    self._latest = (self._latest + loaded)[-_EVENTS_KEPT:]
+                    self._start, self._end = self._latest[0].position - 1, loaded[-1].position
                     self._changed.notify_all()
             if not loaded:
-                self._written.wait(_POLL_SECONDS)
+                self._written.wait(pause)

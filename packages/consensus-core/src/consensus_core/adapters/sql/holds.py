@@ -5,9 +5,17 @@ from contextlib import contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
 
-from sqlalchemy import Engine, func, select
+from sqlalchemy import Connection, Engine, func, select
 
 from consensus_core.adapters.files import trying_to
+
+# Workers share one lock. Its second number keeps apart the schemas of one database.
+_WORKERS, _SCHEMA = int.from_bytes(b"work"), "to_regclass('events')::oid"
+JOIN_WORKERS = f"SELECT pg_advisory_lock_shared({_WORKERS}, {_SCHEMA}::integer)".encode()
+_ANY_WORKER = (
+    "SELECT EXISTS (SELECT FROM pg_locks JOIN pg_database ON pg_database.oid = database "  # noqa: S608
+    f"WHERE datname = current_database() AND classid = {_WORKERS} AND objid = {_SCHEMA})"
+)
 
 
 @contextmanager
@@ -37,3 +45,10 @@ def by_session(engine: Engine, name: str) -> Iterator[bool]:
         if taken:
             connection.detach()  # so that closing it ends the session, and the pool is not short
         yield taken
+
+
+def has_workers(connection: Connection) -> bool:
+    """Tell whether any session is a worker's."""
+    return connection.dialect.name == "postgresql" and bool(
+        connection.exec_driver_sql(_ANY_WORKER).scalar()
+    )

@@ -52,8 +52,7 @@ class SqlPlans(Records):
     """The `PlanRecords` port."""
 
     def get(self, plan_id: str) -> Plan | None:
-        row = self._run(_GET, id=plan_id).first()
-        return _plan(row) if row else None
+        return next(map(_plan, self._rows(_GET, id=plan_id)), None)
 
     def on(self, shelves: Collection[Shelf], project_ids: Collection[str]) -> list[Plan]:
         return list(map(_plan, self._run(_ON, shelves=[*shelves], projects=[*project_ids])))
@@ -71,7 +70,7 @@ class SqlPlans(Records):
             "in_review": plan.review is not None,
             "body": bodies.dump(plan),
         }
-        if not self._run(_UPDATE_SAME_TITLE, plan=plan.id, same_title=plan.title, **row).rowcount:
+        if not self._change(_UPDATE_SAME_TITLE, plan=plan.id, same_title=plan.title, **row):
             self._upsert(plans, ("id",), [{"id": plan.id, "title": plan.title, **row}])
             SqlSearch(self._connection).index(plan.id, Rank.TITLE, {"": plan.title})
 
@@ -103,7 +102,7 @@ class SqlPlans(Records):
         ]
 
     def texts(self, plan_id: str, first: int, last: int) -> list[RevisionText]:
-        rows = self._run(_TEXTS, plan=plan_id, first=first, last=last)
+        rows = self._rows(_TEXTS, plan=plan_id, first=first, last=last)
         return [bodies.load(body, RevisionText, text=text) for body, text in rows]
 
     def revisions_by(self, account_id: str) -> list[tuple[str, Revision]]:
@@ -121,7 +120,7 @@ class SqlPlans(Records):
 
 def _plan(row: Sequence[Any]) -> Plan:
     body, project, shelf = row
-    return bodies.load(
+    return bodies.recall(
         body, Plan, project=project, archived=shelf == "archive", trashed=shelf == "trash"
     )
 

@@ -31,11 +31,11 @@ class SqlProjects(Records):
     """The `ProjectRecords` port."""
 
     def all(self) -> list[Project]:
-        return [bodies.load(body, Project) for body in self._run(_ALL).scalars()]
+        return [bodies.recall(body, Project) for (body,) in self._rows(_ALL)]
 
     def get(self, project_id: str) -> Project | None:
-        body = self._run(_GET, project=project_id).scalar()
-        return bodies.load(body, Project) if body else None
+        body = self._value(_GET, project=project_id)
+        return bodies.recall(body, Project) if body else None
 
     def save(self, project: Project) -> None:
         body = bodies.dump(project)

@@ -11,6 +11,8 @@ from typing import Any, TypeAlias, TypeVar
 
 from sqlalchemy import BindParameter, Connection, CursorResult, Executable, Table, bindparam
 
+from consensus_core.adapters.sql import direct
+
 T = TypeVar("T")
 Rows: TypeAlias = CursorResult[*tuple[Any, ...]]
 
@@ -34,13 +36,31 @@ class Records:
     """Some tables, seen through one transaction."""
 
     def __init__(self, connection: Connection) -> None:
-        self._connection = connection
+        self._connection, self._is_sqlite = connection, connection.dialect.name == "sqlite"
 
     def _run(self, statement: Executable, /, **values: object) -> Rows:
         return self._connection.execute(statement, values)
 
+    def _rows(self, statement: Executable, /, **values: object) -> Sequence[Any]:
+        """Run a query quickly. It must bind no list, and its rows are plain tuples."""
+        if self._is_sqlite:
+            return direct.run(self._connection, *direct.bound(statement, values))[0]
+        return self._connection.execute(statement, values).all()
+
+    def _value(self, statement: Executable, /, **values: object) -> Any:
+        """Do the same for one value, which is None if there is no row."""
+        return next((row[0] for row in self._rows(statement, **values)), None)
+
+    def _change(self, statement: Executable, /, **values: object) -> int:
+        """Do the same for a write, and count the rows that it changed."""
+        if self._is_sqlite:
+            return direct.run(self._connection, *direct.bound(statement, values))[1]
+        return self._connection.execute(statement, values).rowcount
+
     def _run_each(self, statement: Executable, rows: Sequence[Mapping[str, Any]]) -> None:
-        if rows:
+        if len(rows) == 1:
+            self._change(statement, **rows[0])
+        elif rows:
             self._connection.execute(statement, rows)
 
     def _upsert(

@@ -55,7 +55,9 @@ class SqlSearch(Records):
         """Replace the words of a title or a text (under ""), or of threads (under their ids)."""
         keys = {thread: {"plan": plan_id, "rank": rank.value, "thread": thread} for thread in texts}
         self._run_each(_FORGET, list(keys.values()))
-        rows = [{**keys[t], "words": words} for t in texts for words in self._rows(terms(texts[t]))]
+        rows = [
+            {**keys[t], "words": words} for t in texts for words in self.pieces(terms(texts[t]))
+        ]
         self._run_each(_ADD, rows)
 
     def find(self, wanted: Sequence[str], project_ids: Collection[str], limit: int) -> list[Match]:
@@ -71,11 +73,8 @@ class SqlSearch(Records):
         )
         return [Match(plan_id, thread or None) for plan_id, thread in self._run(statement)]
 
-    @property
-    def _is_sqlite(self) -> bool:
-        return self._connection.dialect.name == "sqlite"
-
-    def _rows(self, found: list[str]) -> Iterator[str]:
+    def pieces(self, found: list[str]) -> Iterator[str]:
+        """Join terms into as many rows as this database needs."""
         size = len(found) + 1 if self._is_sqlite else _TERMS_IN_VECTOR
         return (" ".join(found[start : start + size]) for start in range(0, len(found), size))
 

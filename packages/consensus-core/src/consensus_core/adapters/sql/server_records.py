@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from sqlalchemy import bindparam, delete, select
 
-from consensus_core.adapters.sql import bodies
+from consensus_core.adapters.sql import bodies, holds
 from consensus_core.adapters.sql.records import Records
 from consensus_core.adapters.sql.tables import (
     receipts,
@@ -31,7 +31,8 @@ class Settings(Records):
     """Records of which some are few enough to be kept as one setting."""
 
     def _setting(self, name: str) -> str | None:
-        return self._run(_SETTING, name=name).scalar()
+        body: str | None = self._value(_SETTING, name=name)
+        return body
 
     def _save(self, name: str, value: object) -> None:
         self._upsert(settings, ("name",), [{"name": name, "body": bodies.dump(value)}])
@@ -58,6 +59,9 @@ class SqlServer(Settings):
 
     def save_task_changes(self, changes: TaskChanges) -> None:
         self._save("tasks", changes)
+
+    def has_workers(self) -> bool:
+        return holds.has_workers(self._connection)
 
     def receipt(self, caller: str, key: str, since: datetime) -> Receipt | None:
         body = self._run(_RECEIPT, caller=caller, key=key, since=format_time(since)).scalar()

@@ -59,7 +59,7 @@ class SqlStore:
 
     def __init__(self, location: str | None) -> None:
         self._database = databases.choose(location)
-        self._feed = Feed(self._events_after)
+        self._feed = Feed(self._events_after, self._database.listen)
         self._closed = False
         try:
             upgrade(self._database)

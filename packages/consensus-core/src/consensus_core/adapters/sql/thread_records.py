@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Collection, Iterable, Mapping
+from functools import lru_cache
 
 from sqlalchemy import bindparam, delete, or_, select
 
@@ -17,11 +18,9 @@ _OF_PLAN = threads.c.plan == bindparam("plan")
 _THIS = _OF_PLAN & (threads.c.id == bindparam("id"))
 _GET = select(threads.c.body).where(_THIS)
 _OF = select(threads.c.body).where(_OF_PLAN).order_by(threads.c.number)
-_GISTS = (
-    select(threads.c.plan, threads.c.gist)
-    .where(threads.c.plan.in_(each_of("plans")))
-    .order_by(threads.c.number)
-)
+_ALL_GISTS = select(threads.c.plan, threads.c.gist).order_by(threads.c.number)
+_GISTS = _ALL_GISTS.where(threads.c.plan.in_(each_of("plans")))
+_GISTS_OF = _ALL_GISTS.where(_OF_PLAN)
 _PLACED = select(threads.c.plan, threads.c.body).join(items, items.c.id == threads.c.plan)
 _UNANSWERED = _PLACED.where(
     threads.c.state.in_(each_of("states")),
@@ -46,17 +45,22 @@ class SqlThreads(Records):
     """The `ThreadRecords` port."""
 
     def get(self, plan_id: str, thread_id: str) -> Thread | None:
-        body = self._run(_GET, plan=plan_id, id=thread_id).scalar()
-        return bodies.load(body, Thread) if body else None
+        body = self._value(_GET, plan=plan_id, id=thread_id)
+        return bodies.recall(body, Thread) if body else None
 
     def of(self, plan_id: str) -> list[Thread]:
-        return [bodies.load(body, Thread) for body in self._run(_OF, plan=plan_id).scalars()]
+        return [bodies.recall(body, Thread) for (body,) in self._rows(_OF, plan=plan_id)]
 
     def gists(self, plan_ids: Collection[str]) -> Mapping[str, list[Gist]]:
         found: dict[str, list[Gist]] = {plan_id: [] for plan_id in plan_ids}
         for batch in batches(plan_ids):
-            for plan_id, gist in self._run(_GISTS, plans=batch):
-                found[plan_id].append(Gist._make(json.loads(gist)))
+            rows = (
+                self._run(_GISTS, plans=batch)
+                if batch[1:]
+                else self._rows(_GISTS_OF, plan=batch[0])
+            )
+            for plan_id, gist in rows:
+                found[plan_id].append(_gist(gist))
         return found
 
     def unanswered(
@@ -102,3 +106,8 @@ def _row(plan_id: str, thread: Thread) -> dict[str, object]:
 
 def _placed(rows: Rows) -> list[tuple[str, Thread]]:
     return [(plan_id, bodies.load(body, Thread)) for plan_id, body in rows]
+
+
+@lru_cache(maxsize=4096)  # most threads boil down to one of a few
+def _gist(text: str) -> Gist:
+    return Gist._make(json.loads(text))

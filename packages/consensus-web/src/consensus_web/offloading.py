@@ -1,0 +1,140 @@
+"""Has helper processes answer heavy requests, so that the server stays quick for all others.
+
+A helper is the same application on the same database. It is sent a request on its standard input,
+and writes the answer to its standard output.
+"""
+
+import io
+import os
+import pickle
+import subprocess
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import IO, Any, NamedTuple
+
+from flask import Flask, Response, request
+from werkzeug.test import run_wsgi_app
+
+import consensus_core
+from consensus_core import Unavailable, registry, weight
+from consensus_core.rules import limits
+from consensus_core.rules.settings import ServerSettings
+from consensus_web import logs, rest
+from consensus_web.app import create_app
+
+_MOST = 4
+_PIECE = 256 * limits.KB
+_NICENESS = 10
+
+
+class Briefing(NamedTuple):
+    """What a helper needs to be the same application."""
+
+    home: str
+    database: str | None
+    settings: ServerSettings
+    address: str
+    log_format: str
+
+
+class Helpers:
+    """Started as they are needed. One is kept for next time, and all end with the server."""
+
+    def __init__(self, briefing: Briefing) -> None:
+        self._briefing, self._places = briefing, threading.Semaphore(_MOST)
+        self._idle: list[subprocess.Popen[bytes]] = []
+
+    def install(self, app: Flask) -> None:
+        """Take over requests with a large body, and those that turn out to be heavy."""
+
+        @app.before_request
+        def weigh() -> Response | None:
+            operation = registry.operations().get(name := request.endpoint or "")
+            may_leave = (operation and name != "sign_in") or name == "mcp"
+            weight.shunned.set(bool(may_leave) or name.startswith("page."))
+            if may_leave and rest.may_exceed(weight.HEAVY_BYTES):
+                rest.vouch_for_body()
+                return self._answer(
+                    rest.read_body(operation.body_limit if operation else limits.BODY_BYTES)
+                )
+            return None
+
+        app.register_error_handler(weight.Heavy, lambda _: self._answer(request.get_data()))
+
+    def _answer(self, body: bytes) -> Response:
+        environ = {k: v for k, v in request.environ.items() if isinstance(v, str)}
+        environ.pop("HTTP_TRANSFER_ENCODING", None)
+        with self._places, self._helper(len(body)) as helper:
+            _send(helper.stdin, environ, body)
+            (status, headers), pieces = _receive(helper.stdout)
+        return Response(pieces, status, headers)
+
+    @contextmanager
+    def _helper(self, load: int) -> Iterator[Any]:
+        self._idle = [each for each in self._idle if each.poll() is None]
+        helper, is_kept = self._idle.pop() if self._idle else self._start(), False
+        try:
+            yield helper
+            # One that has read a large import keeps the memory.
+            is_kept = not self._idle and load <= limits.BODY_BYTES
+        except (OSError, EOFError, pickle.UnpicklingError):
+            raise Unavailable(
+                "the process that worked on this has ended; look whether it was done"
+            ) from None
+        finally:
+            if is_kept:
+                self._idle.append(helper)
+            else:
+                with suppress(OSError), helper:
+                    helper.kill()
+
+    def _start(self) -> subprocess.Popen[bytes]:
+        pipes: Any = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+        command = [sys.executable, "-P", "-m", __name__]
+        helper = subprocess.Popen(command, start_new_session=True, **pipes)  # noqa: S603
+        _send(helper.stdin, self._briefing, b"")
+        return helper
+
+
+def _send(pipe: Any, head: object, body: bytes) -> None:
+    pickle.dump((head, len(body)), pipe)
+    for start in range(0, len(body), _PIECE):
+        pipe.write(body[start : start + _PIECE])
+    pipe.flush()
+
+
+def _receive(pipe: IO[bytes]) -> tuple[Any, list[bytes]]:
+    head, length = pickle.load(pipe)  # noqa: S301 (from our own process)
+    pieces = [pipe.read(min(_PIECE, length - start)) for start in range(0, length, _PIECE)]
+    if sum(map(len, pieces)) < length:
+        raise EOFError
+    return head, pieces
+
+
+def _help() -> None:
+    # Whatever an evaluator or a library prints must not get among the answers.
+    requests, answers = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+    getattr(os, "nice", int)(_NICENESS)
+    briefing, _ = _receive(requests)
+    logs.configure(briefing.log_format)
+    with consensus_core.home(briefing.home, database=briefing.database, works=False) as client:
+        client.serve_at(briefing.address)
+        app = create_app(client, briefing.settings)
+        while True:  # until the server closes the pipe
+            environ, pieces = _receive(requests)
+            body = b"".join(pieces)
+            environ |= {
+                "wsgi.input": io.BytesIO(body),
+                "wsgi.errors": sys.stderr,
+                "CONTENT_LENGTH": str(len(body)),
+            }
+            answer, status, headers = run_wsgi_app(app, environ, buffered=True)
+            _send(answers, (status, list(headers)), b"".join(answer))
+
+
+if __name__ == "__main__":
+    with suppress(BrokenPipeError, EOFError):
+        _help()
