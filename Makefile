@@ -5,7 +5,7 @@ APP := $(PREFIX)/share/consensus-app
 PIP := -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 NEW_VENV = $(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Consensus needs Python 3.11 or newer; name one with PYTHON=")' && $(PYTHON) -m venv
 
-.PHONY: run test lint format generate bench pictures clients llama install uninstall constraints
+.PHONY: run test lint format generate bench faults pictures clients llama install uninstall constraints
 
 run: .venv/.ready ## Start Consensus on port 3500. Options go in ARGS.
 	$(BIN)/consensus serve $(ARGS)
@@ -36,6 +36,12 @@ bench: .venv/.dev-ready ## CORPUS is a file of revision pairs; see benchmarks/co
 	$(BIN)/python benchmarks/terminal_load.py "$(CORPUS)"
 	$(BIN)/python benchmarks/council_path.py
 	$(BIN)/python benchmarks/guard_accuracy.py "$(CORPUS)"
+	$(BIN)/python benchmarks/server_load.py "$(CORPUS)"
+	$(BIN)/python benchmarks/scale.py "$(CORPUS)"
+
+faults: .venv/.dev-ready ## The long form of the tests of kills and of fuzzing.
+	CONSENSUS_TEST_KILLS=200 CONSENSUS_TEST_EXAMPLES=40 $(MAKE) test \
+		ARGS="--timeout 3600 tests/store/test_faults.py tests/web/test_fuzzing.py $(ARGS)"
 
 pictures: .venv/.dev-ready ## The manual's pictures. With ARGS=FOLDER, every screen in every look.
 	$(BIN)/python scripts/pictures.py $(ARGS)

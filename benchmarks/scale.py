@@ -12,6 +12,7 @@ from statistics import median
 from time import perf_counter
 
 import click
+import psycopg
 
 import consensus_core
 from consensus_core import Client
@@ -48,6 +49,9 @@ def store_size(corpus: Path, databases: list[str]) -> None:
     with ExitStack() as stack:
         opened = (stack.enter_context(consensus_core.open(each)) for each in databases)
         small, large = map(calls, opened, [corpus] * 2, (100, 10_000))
+        for url in (each for each in databases if "://" in each):
+            with psycopg.connect(url) as connection:
+                connection.execute("ANALYZE")  # as autovacuum soon would
         for name in small:
             times: tuple[list[float], ...] = ([], [])
             for _ in range(300):
@@ -62,7 +66,7 @@ def store_size(corpus: Path, databases: list[str]) -> None:
 def exchange(corpus: Path, plans: int, folder: str) -> dict[str, float]:
     """Time an export and its import, and take the peak of Python's memory in each."""
     with consensus_core.open(f"{folder}/{plans}.db") as me:
-        project = stocked(me, corpus, plans, 5000)
+        project = stocked(me, corpus, plans, 2000)
         text = json.dumps(me.call("export_project", {"Project": project}))
         works = {
             "export": lambda: json.dumps(me.call("export_project", {"Project": project})),
@@ -88,7 +92,7 @@ def main(corpus: Path, databases: tuple[str, ...]) -> None:
     with tempfile.TemporaryDirectory() as folder:
         store_size(corpus, [*databases] or [f"{folder}/small.db", f"{folder}/large.db"])
         if not databases:
-            small, large = exchange(corpus, 50, folder), exchange(corpus, 500, folder)
+            small, large = exchange(corpus, 200, folder), exchange(corpus, 2000, folder)
             for name in small:
                 show(f"{name}, ten times the size", large[name] / small[name], 12)
 

@@ -80,10 +80,8 @@ def tour(page: Page, me: Client, plan: str) -> Iterator[str]:
     project = me.read_plan(id=plan).project.id
     page.goto("/sign-in")
     yield "sign-in"
-    run, log = _built(me, project, me.read_plan(id=plan).title)
-    if not me.list_consensus_runs().runs:
-        me.run_consensus(question="Where should carts be kept?", group="risk", mode="quick")
-    decision, job, flow = _governed(me, me.read_plan(id=plan).title)
+    run, log = work_on(me, project, me.read_plan(id=plan).title)
+    decision, job, flow = govern(me, me.read_plan(id=plan).title)
     screens = {
         "waiting": "/",
         "editor": f"/plans/{plan}/edit",
@@ -139,8 +137,8 @@ def tour(page: Page, me: Client, plan: str) -> Iterator[str]:
         page.locator("dialog").wait_for(state="detached")
 
 
-def _built(me: Client, project: str, title: str) -> tuple[answers.Run, str]:
-    """Have a stand-in build and explain a plan, unless it has. Give its run and its build log."""
+def work_on(me: Client, project: str, title: str) -> tuple[answers.Run, str]:
+    """Have a stand-in build, explain and sit, unless it has. Give its run and its build log."""
     if not me.list_llms().llms:
         folder = Path(me.list_projects().projects[0].path)
         folder.mkdir(parents=True)
@@ -157,11 +155,12 @@ def _built(me: Client, project: str, title: str) -> tuple[answers.Run, str]:
         plan = me.create_plan(title=f"Carts for {title}", project=project).id
         for task in ("work", "explain"):
             me.wait_run(id=me.start_run(task=task, plan=plan, text=f"What is {title}?").id)
+        me.run_consensus(question="Where should carts be kept?", group="risk", mode="quick")
     run = me.list_runs(task="work").runs[0]
     return run, me.read_plan(id=run.plan.id).threads[0].id
 
 
-def _governed(me: Client, title: str) -> tuple[str, str, str]:
+def govern(me: Client, title: str) -> tuple[str, str, str]:
     """Leave a held merge, a resolved job and a blocked workflow, and give their ids."""
     agent = me.as_service("claude-code")
     if not me.board_list().boards:

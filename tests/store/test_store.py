@@ -4,6 +4,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -138,11 +139,16 @@ def test_a_receipt_lasts_until_it_is_too_old(database):
         assert db.server.receipt("caller", "key", since=now + timedelta(seconds=1)) is None
 
 
-def test_a_database_from_a_newer_version_is_refused(database):
+def test_a_database_from_a_newer_version_is_refused_untouched(database):
     consensus_core.open(database).close()
     run_sql(database, "UPDATE consensus_version SET version_num = '9999'")
+    file = Path(database)
+    before = file.exists() and file.read_bytes()
     with pytest.raises(Unavailable, match="newer Consensus"):
         consensus_core.open(database)
+    assert (file.exists() and file.read_bytes()) == before
+    with closing(databases.choose(database)) as opened, opened.transaction(write=False) as sql:
+        assert sql.exec_driver_sql("SELECT version_num FROM consensus_version").scalar() == "9999"
 
 
 def test_a_file_that_is_not_ours_is_refused_and_left_as_it_is(tmp_path):

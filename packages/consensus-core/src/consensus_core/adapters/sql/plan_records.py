@@ -6,10 +6,10 @@ from functools import lru_cache
 from typing import Any
 
 import attrs
-from sqlalchemy import bindparam, insert, select, update
+from sqlalchemy import bindparam, insert, select, true, update
 
 from consensus_core.adapters.sql import bodies
-from consensus_core.adapters.sql.records import Records, each_of
+from consensus_core.adapters.sql.records import Records, each_of, unindexed
 from consensus_core.adapters.sql.search import Rank, SqlSearch
 from consensus_core.adapters.sql.tables import items, plans, readings, revisions, submissions
 from consensus_core.rules.plans.plans import Plan, Revision, RevisionText
@@ -26,7 +26,11 @@ _ON = _LATEST_FIRST.where(
     items.c.shelf.in_(each_of("shelves")), items.c.project.in_(each_of("projects"))
 )
 _TRASHED = _LATEST_FIRST.where(items.c.shelf == "trash")
-_IN_REVIEW = _ON.where(plans.c.in_review == bindparam("in_review"))
+_IN_REVIEW = _LATEST_FIRST.where(
+    plans.c.in_review == true(),
+    items.c.shelf == "tree",
+    unindexed(items.c.project).in_(each_of("projects")),
+)
 _UPDATE_SAME_TITLE = update(plans).where(
     plans.c.id == bindparam("plan"), plans.c.title == bindparam("same_title")
 )
@@ -61,7 +65,7 @@ class SqlPlans(Records):
         return list(map(_plan, self._run(_TRASHED)))
 
     def in_review(self, project_ids: Collection[str]) -> list[Plan]:
-        rows = self._run(_IN_REVIEW, shelves=["tree"], projects=[*project_ids], in_review=True)
+        rows = self._run(_IN_REVIEW, projects=[*project_ids])
         return list(map(_plan, rows))
 
     def save(self, plan: Plan) -> None:

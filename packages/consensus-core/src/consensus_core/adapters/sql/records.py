@@ -9,7 +9,16 @@ from importlib import import_module
 from itertools import islice
 from typing import Any, TypeAlias, TypeVar
 
-from sqlalchemy import BindParameter, Connection, CursorResult, Executable, Table, bindparam
+from sqlalchemy import (
+    BindParameter,
+    ColumnElement,
+    Connection,
+    CursorResult,
+    Executable,
+    Table,
+    bindparam,
+    literal_column,
+)
 
 from consensus_core.adapters.sql import direct
 
@@ -23,6 +32,11 @@ _BATCH = 5000
 def each_of(name: str) -> BindParameter[Any]:
     """Stand for a list of values."""
     return bindparam(name, expanding=True)
+
+
+def unindexed(text: ColumnElement[str]) -> ColumnElement[str]:
+    """Keep a query from starting at a column's index, where SQLite would wrongly choose to."""
+    return text.concat(literal_column("''"))
 
 
 def batches(values: Iterable[T]) -> Iterator[list[T]]:

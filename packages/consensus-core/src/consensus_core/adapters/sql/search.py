@@ -19,7 +19,7 @@ from sqlalchemy import (
     text,
 )
 
-from consensus_core.adapters.sql.records import Records
+from consensus_core.adapters.sql.records import Records, unindexed
 from consensus_core.adapters.sql.tables import items, plans
 from consensus_core.adapters.sql.tables import search_entries as entries
 from consensus_core.ports import Match
@@ -66,7 +66,7 @@ class SqlSearch(Records):
             select(hits.c.plan, hits.c.thread)
             .join(plans, plans.c.id == hits.c.plan)
             .join(items)
-            .where(items.c.shelf != "trash", items.c.project.in_([*project_ids]))
+            .where(items.c.shelf != "trash", unindexed(items.c.project).in_([*project_ids]))
             .group_by(hits.c.plan, hits.c.thread, plans.c.updated)
             .order_by(func.min(hits.c.rank), plans.c.updated.desc(), hits.c.plan, hits.c.thread)
             .limit(limit)

@@ -4,10 +4,10 @@ import json
 from collections.abc import Collection, Iterable, Mapping
 from functools import lru_cache
 
-from sqlalchemy import bindparam, delete, or_, select
+from sqlalchemy import Text, bindparam, delete, or_, select
 
 from consensus_core.adapters.sql import bodies
-from consensus_core.adapters.sql.records import Records, Rows, batches, each_of
+from consensus_core.adapters.sql.records import Records, Rows, batches, each_of, unindexed
 from consensus_core.adapters.sql.search import Rank, SqlSearch
 from consensus_core.adapters.sql.tables import items, threads
 from consensus_core.rules.plans.threads import Thread, ThreadState
@@ -22,12 +22,19 @@ _ALL_GISTS = select(threads.c.plan, threads.c.gist).order_by(threads.c.number)
 _GISTS = _ALL_GISTS.where(threads.c.plan.in_(each_of("plans")))
 _GISTS_OF = _ALL_GISTS.where(_OF_PLAN)
 _PLACED = select(threads.c.plan, threads.c.body).join(items, items.c.id == threads.c.plan)
-_UNANSWERED = _PLACED.where(
-    threads.c.state.in_(each_of("states")),
-    or_(threads.c.state == "resolved", threads.c.last_speaker != bindparam("speaker")),
-    items.c.shelf == "tree",
-    items.c.project.in_(each_of("projects")),
-).order_by(threads.c.number)
+_LAST, _SPEAKER = threads.c.last_speaker, bindparam("speaker", type_=Text)
+_IN_STATES = threads.c.state.in_(each_of("states"))
+# As ranges of the index, so that the threads which the speaker ended are never read.
+_OPEN_TO = or_(
+    _IN_STATES & (_LAST < _SPEAKER),
+    _IN_STATES & (_LAST > _SPEAKER),
+    (threads.c.state == bindparam("to_apply", type_=Text)) & (_LAST == _SPEAKER),
+)
+_FEW = 1000
+_MANY_OPEN = select(threads.c.number).where(_OPEN_TO).offset(_FEW).limit(1)
+_UNANSWERED = _PLACED.add_columns(threads.c.number).where(_OPEN_TO, items.c.shelf == "tree")
+_BY_STATE = _UNANSWERED.where(unindexed(items.c.project).in_(each_of("projects")))
+_BY_PROJECT = _UNANSWERED.where(items.c.project.in_(each_of("projects")))
 _SETTLED = (
     _PLACED.where(
         threads.c.decided.is_not(None),
@@ -66,9 +73,12 @@ class SqlThreads(Records):
     def unanswered(
         self, project_ids: Collection[str], states: Collection[ThreadState], speaker: str
     ) -> list[tuple[str, Thread]]:
-        return _placed(
-            self._run(_UNANSWERED, projects=[*project_ids], states=[*states], speaker=speaker)
-        )
+        wanted = {"states": [*states], "speaker": speaker}
+        wanted |= {"to_apply": "resolved" if "resolved" in states else ""}
+        # Start from whichever is likely fewer: the server's open threads, or the projects' plans.
+        query = _BY_PROJECT if self._run(_MANY_OPEN, **wanted).first() else _BY_STATE
+        rows = sorted(self._run(query, projects=[*project_ids], **wanted), key=lambda r: r.number)
+        return [(row.plan, bodies.recall(row.body, Thread)) for row in rows]
 
     def settled(self, project_id: str, limit: int) -> list[tuple[str, Thread]]:
         return _placed(self._run(_SETTLED, project=project_id, limit=limit))
