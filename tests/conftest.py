@@ -2,6 +2,7 @@ import gc
 import os
 import re
 import secrets
+import shutil
 import signal
 import subprocess
 from contextlib import ExitStack
@@ -12,6 +13,7 @@ from hypothesis import HealthCheck, settings
 from sqlalchemy import make_url
 
 import consensus_core
+from consensus_core.adapters.sql.store import SqlStore
 from consensus_web import create_app
 from support import PLAN, ROOT, lacking, providers, servers, teams
 
@@ -81,10 +83,20 @@ def database(request, tmp_path):
     return str(tmp_path / "plans.db") if is_sqlite else request.getfixturevalue("postgresql")
 
 
+@pytest.fixture(scope="session")
+def migrated(tmp_path_factory):
+    """An empty SQLite file, since copying one is far quicker than running the migrations."""
+    SqlStore(str(file := tmp_path_factory.mktemp("migrated") / "consensus.db")).close()
+    return file
+
+
 @pytest.fixture(params=["sqlite", "postgresql", "http"])
-def me(request):
+def me(request, home, migrated):
     """The owner: on each database, and through a server."""
     location = request.getfixturevalue("postgresql") if request.param == "postgresql" else None
+    if not (location or (home / migrated.name).exists()):
+        home.mkdir(mode=0o700, exist_ok=True)
+        shutil.copy(migrated, home)
     with ExitStack() as stack:
         client = stack.enter_context(consensus_core.home(database=location))
         if request.param == "http":

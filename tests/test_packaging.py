@@ -1,5 +1,6 @@
 """The packages, installed as a user would, outside the checkout."""
 
+import json
 import os
 import re
 import shutil
@@ -39,34 +40,44 @@ def run(*command, **options):
     return ended.stdout
 
 
-def install(folder, requirement):
-    run(sys.executable, "-m", "venv", "--without-pip", folder)
-    pip = [
-        sys.executable,
-        "-m",
+def uv(*words, **options):
+    """It installs as pip does, in a fraction of the time."""
+    return run(sys.executable, "-m", "uv", "--no-config", *words, **options)
+
+
+def install(folder, *requirements):
+    uv("venv", "--python", sys.executable, folder)
+    uv(
         "pip",
-        "--python",
-        folder / "bin/python",
         "install",
-        "--no-compile",
-    ]
-    run(*pip, "--constraint", ROOT / "constraints.txt", requirement)
+        "--python",
+        folder,
+        "--constraint",
+        ROOT / "constraints.txt",
+        "--no-sources",
+        *requirements,
+    )
     return folder / "bin"
 
 
 def wheel(source, folder, **environment):
-    run(
-        sys.executable,
-        "-m",
-        "pip",
-        "wheel",
-        "--no-deps",
-        "-w",
+    uv(
+        "build",
+        "--wheel",
+        "--no-sources",
+        "--out-dir",
         folder,
         source,
-        env={**os.environ, **environment},
+        env=os.environ | environment,
     )
     return next(folder.glob("*.whl"))
+
+
+def released(checkout, folder, *names):
+    return [
+        wheel(checkout / f"packages/consensus-{name}", folder / name, CONSENSUS_CORE_PIN="==0.1.0")
+        for name in names
+    ]
 
 
 def assert_runs_the_loop(home, *command):
@@ -155,18 +166,27 @@ def test_the_suite_runs_the_loop_once_installed(checkout, tmp_path, home, source
     assert_runs_the_loop(home, programs / "consensus", "serve")
 
 
-def test_the_server_installs_and_runs_alone(checkout, tmp_path, home):
-    assert_runs_the_loop(
-        home, install(tmp_path / "env", checkout / "packages/consensus-web") / "consensus-web"
+@pytest.mark.parametrize("name", ["web", "mcp", "tui"])
+def test_each_front_end_installs_and_runs_alone_from_its_wheel(checkout, tmp_path, home, name):
+    core, own = released(checkout, tmp_path, "core", name)
+    with zipfile.ZipFile(own) as archive:
+        metadata = archive.read(f"consensus_{name}-0.1.0.dist-info/METADATA").decode()
+        assert f"consensus_{name}/py.typed" in archive.namelist()
+    assert (bool(re.search(r"consensus-core\[.*\]==0\.1\.0", metadata)), "file:" in metadata) == (
+        True,
+        False,
     )
-
-
-def test_a_released_front_end_names_the_core_by_version(checkout, tmp_path):
-    built = wheel(
-        checkout / "packages/consensus-web", tmp_path / "dist", CONSENSUS_CORE_PIN="==0.1.0"
-    )
-    with zipfile.ZipFile(built) as archive:
-        metadata = archive.read("consensus_web-0.1.0.dist-info/METADATA").decode()
-        assert "consensus_web/py.typed" in archive.namelist()
-    assert re.search(r"consensus-core\[.*\]==0\.1\.0", metadata)
-    assert "file:" not in metadata
+    command = install(tmp_path / "env", core, own) / f"consensus-{name}"
+    guarded = {"boardId": "b", "action": {"type": "deployment", "payload": {"ci_passed": False}}}
+    call = {
+        "jsonrpc": "2.0",
+        "id": 1,
+        "method": "tools/call",
+        "params": {"name": "guard.evaluate", "arguments": guarded},
+    }
+    if name == "web":
+        assert_runs_the_loop(home, command)
+    elif name == "mcp":
+        assert "BLOCK" in run(command, input=json.dumps(call), cwd=tmp_path)
+    else:
+        assert "BLOCK" in run(command, "call", "guard.evaluate", json.dumps(guarded), cwd=tmp_path)

@@ -62,9 +62,14 @@ def cursor_of(me):
 
 
 # A client over HTTP checks values itself, in the same way, before it sends them.
-@pytest.mark.parametrize("me", ["sqlite", "postgresql"], indirect=True)
+# A value of the wrong type reaches no database, so it is tried on one.
+@pytest.mark.parametrize(
+    ("me", "values"),
+    [("sqlite", ODD_VALUES), ("postgresql", [-1, "", "x" * 600, {"Text": 5}])],
+    indirect=["me"],
+)
 def test_odd_values_are_taken_or_refused_with_a_4xx_that_changes_nothing(
-    me, plan, thread, tmp_path, monkeypatch
+    me, values, plan, thread, tmp_path, monkeypatch
 ):
     monkeypatch.chdir(tmp_path)
     hold(me)
@@ -82,7 +87,7 @@ def test_odd_values_are_taken_or_refused_with_a_4xx_that_changes_nothing(
         if operation.name.removeprefix("guard_") in DOMAINS:
             continue  # each is guard_evaluate
         cursor = cursor_of(me)
-        for key, value in product(keys, ODD_VALUES):
+        for key, value in product(keys, values):
             try:
                 me.call(operation.name, {**usual, key: value})
             except ConsensusError as refusal:

@@ -1,6 +1,5 @@
 """What must hold on each screen and dialog."""
 
-import pytest
 from axe_playwright_python.sync_playwright import Axe
 
 import demo
@@ -11,25 +10,48 @@ SCRIPT = """"'><img src=x onerror=window.ran=1><script>window.ran=1</script>"""
 LINKS = "[a](javascript:window.ran=1) <a href=javascript:1>b</a> ![c](http://127.0.0.1:1/c.png)"
 
 
-# A theme changes only the colours, which are axe's slowest check, and a width changes none.
-@pytest.mark.parametrize(
-    ("theme", "width", "rules"),
-    [
-        ("light", 1400, {}),
-        ("dark", 1400, {"runOnly": ["color-contrast", "link-in-text-block"]}),
-        ("light", 390, {"rules": {"color-contrast": {"enabled": False}}}),
-    ],
-)
-def test_axe_finds_nothing_serious_and_nothing_overflows(page, me, theme, width, rules):
-    page.emulate_media(color_scheme=theme)
-    page.set_viewport_size({"width": width, "height": 800})
-    found, options = [], {"resultTypes": ["violations"], **rules}
+AXE = Axe().axe_script
+CONTRAST = {"runOnly": ["color-contrast", "link-in-text-block"]}
+
+
+def serious(page, rules):
+    """List what axe objects to. Loading it takes longer than a look, so it is loaded once."""
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(AXE)
+    found = page.evaluate(
+        "(options) => axe.run(options).then((all) => all.violations)",
+        {"resultTypes": ["violations"], **rules},
+    )
+    return [
+        (each["id"], each["nodes"][0]["html"])
+        for each in found
+        if each["impact"] in ("serious", "critical")
+    ]
+
+
+def overflow(page):
+    return ["overflows"] * page.evaluate("document.documentElement.scrollWidth > innerWidth")
+
+
+def test_axe_finds_nothing_serious_in_either_theme(page, me):
+    found = []
     for name in demo.tour(page, me, demo.fill(me)):
-        violations = Axe().run(page, options=options).response["violations"]
-        serious = [each for each in violations if each["impact"] in ("serious", "critical")]
-        found += [(name, each["id"], each["nodes"][0]["html"]) for each in serious]
-        if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
-            found.append((name, "overflows"))
+        # A theme changes only the colours.
+        for theme, rules in (("dark", CONTRAST), ("light", {})):
+            page.emulate_media(color_scheme=theme, reduced_motion="reduce")
+            found += [(name, theme, each) for each in serious(page, rules) + overflow(page)]
+    assert found == []
+
+
+def test_on_a_phone_nothing_overflows(page, me):
+    page.set_viewport_size({"width": 390, "height": 800})
+    found = []
+    for name in demo.tour(page, me, demo.fill(me)):
+        # These are laid out anew, and the others only narrower.
+        objections = (
+            serious(page, {}) if name in ("waiting", "editor", "history", "plan", "thread") else []
+        )
+        found += [(name, each) for each in objections + overflow(page)]
     assert found == []
 
 

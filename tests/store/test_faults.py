@@ -19,7 +19,7 @@ import pytest
 
 import consensus_core
 from consensus_core import Unavailable
-from consensus_core.adapters.sql import databases
+from consensus_core.adapters.sql import databases, waiting
 from consensus_core.adapters.sql.store import SqlStore
 from consensus_core.rules.events import Event
 from consensus_web import create_app
@@ -105,7 +105,7 @@ def test_so_is_a_postgresql_that_has_no_room(postgresql):
 def test_a_locked_database_is_a_503_for_writers_alone_and_only_while_it_lasts(
     database, monkeypatch
 ):
-    monkeypatch.setattr(databases, "BUSY_SECONDS", 0.2)
+    monkeypatch.setattr(waiting, "BUSY_SECONDS", 0.2)
     with consensus_core.open(database) as me, closing(databases.choose(database)) as other:
         web = create_app(me).test_client()
         with other.transaction(write=True):

@@ -17,7 +17,7 @@ from consensus_core.rules.access.callers import Credentials
 from consensus_core.rules.errors import ConsensusError, Unavailable
 from consensus_core.rules.governance import audit
 from consensus_core.rules.governance.payloads import Action
-from consensus_core.rules.governance.workflows import flows, nodes, placeholders
+from consensus_core.rules.governance.workflows import definitions, flows, nodes, placeholders
 from consensus_core.rules.governance.workflows.flows import WorkflowRun
 from consensus_core.rules.governance.workflows.nodes import Guard, Hitl, Node, Stages
 from consensus_core.rules.runs.transcripts import scrubbed
@@ -60,7 +60,7 @@ class Flow:
         with self._checkpoint() as (call, found):
             run = found
             board, workflow = workflows.load(call, run.workflow_id)
-            stages = nodes.read(workflow.source)
+            stages = definitions.read(workflow.source)
             if not (due := flows.due(stages, run.outputs)):
                 flow_steps.end(call, run, "completed", flows.result(stages, run.outputs))
             for node in due:

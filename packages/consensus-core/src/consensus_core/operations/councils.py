@@ -10,12 +10,12 @@ from consensus_core.operations.convening import Asking
 from consensus_core.operations.groups import Removed
 from consensus_core.registry import About, operation
 from consensus_core.rules import limits
-from consensus_core.rules.access.roles import Right
+from consensus_core.rules.access.roles import Right, check_maker
 from consensus_core.rules.councils import tally, verdicts
 from consensus_core.rules.councils.councils import Calls, Council, Seat, Speech
 from consensus_core.rules.councils.groups import Mode
 from consensus_core.rules.councils.tally import Vote
-from consensus_core.rules.errors import Conflict, Forbidden, NotFound
+from consensus_core.rules.errors import Conflict, NotFound
 from consensus_core.rules.values import recast
 from consensus_core.rules.wire import Camel
 
@@ -165,8 +165,7 @@ def _own(call: Call, council_id: str) -> Council:
 
 
 def _check_own(call: Call, council: Council) -> None:
-    if not call.caller.looks_after(council.account):
-        raise Forbidden("this is for the one who convened the council, and the Administrator")
+    check_maker(call.caller, council.account, "convened the council")
 
 
 def _answer(call: Call, council: Council) -> CouncilAnswer:

@@ -9,11 +9,11 @@ import attrs
 from consensus_core.call import Call
 from consensus_core.registry import About, operation
 from consensus_core.rules import limits
-from consensus_core.rules.access.roles import Right
+from consensus_core.rules.access.roles import Right, check_maker
 from consensus_core.rules.councils import groups, personas
 from consensus_core.rules.councils.groups import Group, GroupSettings, Member, Mode
 from consensus_core.rules.councils.personas import Persona
-from consensus_core.rules.errors import Conflict, Forbidden, Invalid, NotFound
+from consensus_core.rules.errors import Conflict, Invalid, NotFound
 from consensus_core.rules.events import Event
 from consensus_core.rules.wire import UNSET, Camel, Unset
 
@@ -202,7 +202,7 @@ def changed(
 
 
 def _own(call: Call, name: str) -> Group:
-    _check_maker(call, group := read_group(call, id=name).group)
+    check_maker(call.caller, (group := read_group(call, id=name).group).account)
     return group
 
 
@@ -211,17 +211,12 @@ def _own_persona(call: Call, persona_id: str) -> Persona:
         raise NotFound("no such persona")
     if persona.shipped:
         raise Conflict("a shipped persona stays as it is; make one of your own")
-    _check_maker(call, persona)
+    check_maker(call.caller, persona.account)
     return persona
 
 
 def _marked(call: Call, made: Made) -> Made:
     return attrs.evolve(made, mine=call.caller.looks_after(made.account))
-
-
-def _check_maker(call: Call, made: Made) -> None:
-    if not call.caller.looks_after(made.account):
-        raise Forbidden("this is for the one who made it, and the Administrator")
 
 
 def _saved(call: Call, group: Group) -> GroupAnswer:

@@ -18,11 +18,19 @@ from consensus_core.operations.common import (
 from consensus_core.registry import About, operation
 from consensus_core.rules import limits
 from consensus_core.rules.access.roles import Right
-from consensus_core.rules.errors import Conflict, NotFound
+from consensus_core.rules.errors import NotFound
 from consensus_core.rules.events import Event
 from consensus_core.rules.exchange.history import as_copy
 from consensus_core.rules.plans import projects
-from consensus_core.rules.plans.tree import Item, Node, Tree, check_not_context
+from consensus_core.rules.plans.tree import (
+    Item,
+    Node,
+    Tree,
+    check_archivable,
+    check_in_tree,
+    check_not_context,
+    check_restorable,
+)
 from consensus_core.rules.plans.views import ProjectView, project_view
 
 FolderId: TypeAlias = Annotated[str, About("the folder's id")]
@@ -98,8 +106,7 @@ def rename_folder(
 def delete_folder(call: Call, *, project: ProjectName, folder: FolderId) -> ProjectAnswer:
     """Delete an empty folder, but never the Context folder."""
     tree, item = _folder(call, project, folder)
-    if tree.children(item.id):
-        raise Conflict("the folder is not empty; move or delete what is in it")
+    tree.check_empty(item)
     call.db.projects.delete_items([item.id])
     return ProjectAnswer(project=shown(call, call.reshape(tree.project)))
 
@@ -115,7 +122,7 @@ def move_item(
 ) -> ProjectAnswer:
     """Move a folder, plan or document, with all under it, in its project or into another."""
     source, item = _loose(call, id)
-    _check_in_tree(item)
+    check_in_tree(item)
     target = call.tree(call.project(project))
     home = call.reshape(target.project, target.received(source, item, parent or None, before))
     if home.id != source.project.id:
@@ -141,9 +148,7 @@ def copy_item(call: Call, *, id: ItemId, project: Destination, parent: Parent = 
 def archive_item(call: Call, *, id: PlanId) -> NodeAnswer:
     """Put a plan and its Subplans in the project's archive, where they can only be read."""
     tree, item = _loose(call, id)
-    if item.kind != "plan":
-        raise Conflict(f"a {item.kind} cannot be archived; only a plan can")
-    _check_in_tree(item)
+    check_archivable(item)
     moved = tree.put_away(item, "archive")
     announce_all(call, "archived", moved)
     return node_answer(call.tree(call.reshape(tree.project, moved)), item.id)
@@ -153,10 +158,7 @@ def archive_item(call: Call, *, id: PlanId) -> NodeAnswer:
 def restore_item(call: Call, *, id: PlanId) -> NodeAnswer:
     """Bring an archived plan and its Subplans back, to the root of the tree."""
     tree, item = call.item(id)
-    if item.shelf != "archive":
-        raise NotFound("no such plan in the archive")
-    if item.parent:
-        raise Conflict("a Subplan comes back only with its plan; restore that")
+    check_restorable(item)
     moved = tree.received(tree, item, None)
     announce_all(call, "restored", moved)
     return node_answer(call.tree(call.reshape(tree.project, moved)), item.id)
@@ -188,8 +190,3 @@ def _folder(call: Call, project: str, folder_id: str) -> tuple[Tree, Item]:
         raise NotFound("no such folder")
     check_not_context(tree.project, item.id)
     return tree, item
-
-
-def _check_in_tree(item: Item) -> None:
-    if item.shelf != "tree":
-        raise Conflict("the plan is archived; restore it first")

@@ -152,10 +152,7 @@ def delete_project(call: Call, *, project: ProjectName) -> Deleted:
     """Delete an empty project, but never the last. Its Readme goes to the trash."""
     home = call.project(project)
     tree = call.tree(home)
-    if len(call.db.projects.all()) == 1:
-        raise Conflict("the last project cannot be deleted")
-    if not tree.is_bare():
-        raise Conflict("the project is not empty; move or delete what is in its tree and archive")
+    tree.check_dispensable(len(call.db.projects.all()))
     call.db.projects.save_items(tree.put_away(tree.items[home.context], "trash"))
     call.db.projects.delete_items([home.context_folder])
     call.db.projects.delete(home.id)

@@ -14,7 +14,6 @@ from consensus_core.rules import settings as rules
 from consensus_core.rules.access import accounts
 from consensus_core.rules.access.accounts import Account
 from consensus_core.rules.access.roles import Right, Role, Roles
-from consensus_core.rules.errors import Forbidden
 from consensus_core.rules.events import Event
 from consensus_core.rules.instructions import guide
 from consensus_core.rules.plans import turns
@@ -139,8 +138,7 @@ def write_settings(
     given |= {} if clerk is UNSET else {"Clerk": clerk}
     old, session = _current(call), call.credentials.clerk
     new = rules.changed(old, given := {**given, **(settings or {})})
-    if session and session.plan != "Host" and new.scope == "Public" != old.scope:
-        raise Forbidden("going Public needs the Host licence", plan="Host")
+    rules.check_scope(old, new, session)
     renamed = attrs.evolve(_owner(call), login=new.owner.name, display=new.owner.display)
     call.db.accounts.save(accounts.checked(renamed, call.accounts))
     call.db.server.save_default_states(new.states)

@@ -12,9 +12,9 @@ from consensus_core.registry import About, operation
 from consensus_core.rules import limits
 from consensus_core.rules.access import tokens
 from consensus_core.rules.access.accounts import Account
-from consensus_core.rules.access.roles import Right
+from consensus_core.rules.access.roles import Right, check_inviter, check_minter
 from consensus_core.rules.access.tokens import Token, TokenKind
-from consensus_core.rules.errors import Forbidden, Invalid, NotFound
+from consensus_core.rules.errors import Invalid, NotFound
 
 TokenName: TypeAlias = Annotated[str, About("the token's name, unique for the account")]
 
@@ -62,11 +62,7 @@ class Ended:
 @operation("POST /api/users/{Id}/tokens", who=Right.OWN_ACCOUNT, creates=True, secret=True)
 def mint_token(call: Call, *, id: AccountName, name: TokenName) -> Minted:
     """Make a token for yourself; or as the Administrator, for a Service account."""
-    account, caller = call.account(id), call.caller
-    if account.type == "service" and not caller.is_administrator:
-        raise Forbidden("only the Administrator mints a Service account's tokens")
-    if account.type != "service" and account.id != caller.account.id:
-        raise Forbidden("people mint their own tokens; send a sign-in link with invite")
+    check_minter(call.caller, account := call.account(id))
     name = tokens.new_name(name, call.db.accounts.tokens(account.id))
     return Minted(token=_issue(call, account, "token", name=name), name=name)
 
@@ -93,10 +89,7 @@ def invite(
     """Make a link that signs a person in once. It replaces any earlier one."""
     account = call.account(id)
     limits.check_range(hours, 0, tokens.LONGEST_LINK_HOURS, "Hours")
-    if account.type == "service":
-        raise Invalid("a Service account does not sign in; mint it a token")
-    if account.type == "owner" and not call.caller.owns_server:
-        raise Forbidden("only the server's owner can make a link for the server's owner")
+    check_inviter(call.caller, account)
     _end(call, account, (t for t in call.db.accounts.tokens(account.id) if t.kind == "link"))
     expires = call.now + timedelta(hours=hours)
     secret = _issue(call, account, "link", expires=expires)

@@ -11,7 +11,6 @@ from consensus_core.operations.common import Deleted, PlanId, ThreadAnswer, Thre
 from consensus_core.registry import About, operation
 from consensus_core.rules import limits
 from consensus_core.rules.access.roles import Right
-from consensus_core.rules.errors import Invalid
 from consensus_core.rules.plans import plans, threads
 from consensus_core.rules.plans.anchors import Anchor, place
 from consensus_core.rules.plans.plans import Plan
@@ -76,10 +75,9 @@ def thread(
     """Start a thread on a passage, or with no Anchor on the whole plan."""
     project, plan = call.plan(id)
     plans.check_is_plan(plan, "threads")
-    if question and edits is not None:
-        raise Invalid("a Question asks for no rewrite, so it cannot have Edits")
-    if anchor is None and call.caller.grant and call.caller.grant.only_comments:
-        raise Invalid("this run opens threads on passages only; quote some words in Anchor")
+    threads.check_opening(
+        call.caller, asks=question, suggests=edits is not None, anchored=anchor is not None
+    )
     new = threads.start(call.new_id("thr"), compose(call, plan, text, edits), question=question)
     if anchor is not None:
         document = call.db.plans.document(plan.id)

@@ -7,22 +7,23 @@ import attrs
 
 from consensus_core.ports.folders import Folder, Git, SettingsFile, Workspace
 from consensus_core.ports.governance import AuditLog, GovernanceRecords, Kept, Ledger, Outside
-from consensus_core.ports.store import (
-    AccountRecords,
-    CouncilRecords,
-    EventLog,
+from consensus_core.ports.plan_records import (
     Match,
     PlanRecords,
     ProjectRecords,
-    Receipt,
-    RunRecords,
     SearchIndex,
+    ThreadRecords,
+)
+from consensus_core.ports.store import (
+    AccountRecords,
+    EventLog,
+    Receipt,
     ServerRecords,
     Store,
-    ThreadRecords,
     Transaction,
 )
 from consensus_core.ports.work import Listener, Models, Stop, Worker
+from consensus_core.ports.work_records import CouncilRecords, RunRecords
 from consensus_core.rules.councils.councils import Source
 from consensus_core.rules.ids import NewId
 from consensus_core.rules.settings import ServerSettings

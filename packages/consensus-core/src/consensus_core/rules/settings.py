@@ -9,8 +9,8 @@ import attrs
 
 from consensus_core.rules import limits
 from consensus_core.rules.access.accounts import EMAIL, LOGIN
-from consensus_core.rules.access.clerk import frontend_api
-from consensus_core.rules.errors import Invalid
+from consensus_core.rules.access.clerk import ClerkSession, frontend_api
+from consensus_core.rules.errors import Forbidden, Invalid
 from consensus_core.rules.plans.projects import DEFAULT_STATES, state_problems
 from consensus_core.rules.runs.connections import is_address
 from consensus_core.rules.runs.tasks import SHIPPED, Task
@@ -132,6 +132,12 @@ def changed(current: Settings, given: Json) -> Settings:
         [*server_problems(settings), *state_problems(settings.states), *_owner_problems(settings)]
     )
     return settings
+
+
+def check_scope(old: Settings, new: Settings, session: ClerkSession | None) -> None:
+    """Refuse to make a server Public for someone from Clerk who lacks the licence."""
+    if session and session.plan != "Host" and new.scope == "Public" != old.scope:
+        raise Forbidden("going Public needs the Host licence", plan="Host")
 
 
 def with_administrator(settings: ServerSettings, email: str) -> ServerSettings:

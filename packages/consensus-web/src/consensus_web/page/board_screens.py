@@ -5,7 +5,7 @@ from flask import Blueprint, request
 from consensus_core import from_wire, to_wire
 from consensus_core.answers import GuardResult, WorkflowRun
 from consensus_core.rules.governance import resolving
-from consensus_core.rules.governance.workflows import nodes, templates
+from consensus_core.rules.governance.workflows import definitions, nodes, templates
 from consensus_web.page.frame import Frame
 
 _SHOWN = 50
@@ -70,7 +70,7 @@ def record(record_id: str) -> str:
     (workflow,) = (
         w for w in client.workflow_list(board_id=board_id).workflows if w.id == run.workflow_id
     )
-    steps = nodes.flat(nodes.read(workflow.definition))
+    steps = nodes.flat(definitions.read(workflow.definition))
     return frame.render("governance/run.html", run=run, workflow=workflow, steps=steps, **shared)
 
 

@@ -14,7 +14,7 @@ from consensus_core.rules.access.roles import Right
 from consensus_core.rules.errors import Conflict, Invalid, NotFound
 from consensus_core.rules.governance import jobs, payloads
 from consensus_core.rules.governance.boards import Board
-from consensus_core.rules.governance.workflows import nodes, templates
+from consensus_core.rules.governance.workflows import definitions, templates
 from consensus_core.rules.governance.workflows.flows import Workflow, WorkflowRun
 from consensus_core.rules.wire import Camel, Json
 
@@ -60,7 +60,7 @@ def workflow_create(
     source = definition | {"boardId": board.id}
     if template_id is not None and not source.get("nodes"):
         source["nodes"] = templates.nodes_of(template_id, with_models=vetting.has_models(call))
-    vetting.check(call, board, nodes.read(source))
+    vetting.check(call, board, definitions.read(source))
     workflow = Workflow(
         id=call.new_id("wfl"),
         name=limits.label(name, "name"),

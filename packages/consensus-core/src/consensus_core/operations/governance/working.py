@@ -14,7 +14,6 @@ from consensus_core.operations.governance.jobs import JobId, load
 from consensus_core.registry import About
 from consensus_core.rules import limits
 from consensus_core.rules.access.roles import Right
-from consensus_core.rules.errors import Conflict
 from consensus_core.rules.governance import jobs, ledger, resolving
 from consensus_core.rules.governance.boards import Board
 from consensus_core.rules.governance.jobs import Claim, JobSubmission, JobVote, Resolution
@@ -68,8 +67,7 @@ def consensus_submit(
     (board, dossier), agent = load(call, job_id), common.holder(call, agent_id)
     limits.check_range(confidence, 0, 1, "confidence")
     jobs.check_place(dossier, agent, call.now)
-    if len(dossier.submissions) >= jobs.MOST_SUBMISSIONS:
-        raise Conflict(f"the job has {jobs.MOST_SUBMISSIONS} submissions, which is the limit")
+    jobs.check_room(dossier)
     submission = JobSubmission(
         id=call.new_id("sub"),
         job_id=job_id,

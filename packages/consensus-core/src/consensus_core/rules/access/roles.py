@@ -112,6 +112,28 @@ def check_own_account(caller: Caller, account: Account) -> None:
         raise Forbidden("this is for that account and the Administrator only")
 
 
+def check_minter(caller: Caller, account: Account) -> None:
+    """Refuse a caller who may not make a token for an account."""
+    if account.type == "service" and not caller.is_administrator:
+        raise Forbidden("only the Administrator mints a Service account's tokens")
+    if account.type != "service" and account.id != caller.account.id:
+        raise Forbidden("people mint their own tokens; send a sign-in link with invite")
+
+
+def check_inviter(caller: Caller, account: Account) -> None:
+    """Refuse a caller who may not make a sign-in link for an account."""
+    if account.type == "service":
+        raise Invalid("a Service account does not sign in; mint it a token")
+    if account.type == "owner" and not caller.owns_server:
+        raise Forbidden("only the server's owner can make a link for the server's owner")
+
+
+def check_maker(caller: Caller, maker: str, deed: str = "made it") -> None:
+    """Refuse a caller who is neither the account that made something nor the Administrator."""
+    if not caller.looks_after(maker):
+        raise Forbidden(f"this is for the one who {deed}, and the Administrator")
+
+
 def sees(caller: Caller, roles: Roles) -> bool:
     """Tell whether a project shows in a caller's lists."""
     return caller.is_administrator or roles.of(caller) is not None

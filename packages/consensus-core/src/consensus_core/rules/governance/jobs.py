@@ -153,6 +153,12 @@ def check_place(dossier: Dossier, agent: str, now: datetime) -> None:
         raise Conflict(f"the job is full; its maxParticipants is {dossier.job.max_participants}")
 
 
+def check_room(dossier: Dossier) -> None:
+    """Refuse one submission too many."""
+    if len(dossier.submissions) >= MOST_SUBMISSIONS:
+        raise Conflict(f"the job has {MOST_SUBMISSIONS} submissions, which is the limit")
+
+
 def votable(dossier: Dossier, agent: str, submission_id: str | None) -> JobSubmission:
     """Find what a vote is for, which need not be named if there is only one."""
     job, submissions = dossier.job, dossier.submissions

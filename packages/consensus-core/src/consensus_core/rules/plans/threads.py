@@ -15,7 +15,7 @@ import attrs
 
 from consensus_core.rules.access.callers import Caller
 from consensus_core.rules.access.roles import Roles
-from consensus_core.rules.errors import Conflict, Forbidden
+from consensus_core.rules.errors import Conflict, Forbidden, Invalid
 from consensus_core.rules.plans.anchors import Anchor, Found
 from consensus_core.rules.plans.builds import Build, Committed
 from consensus_core.rules.stamps import Stamp
@@ -120,6 +120,14 @@ class Thread:
         if span is None:
             return attrs.evolve(self, found=None)
         return attrs.evolve(self, anchor=Anchor.at(document, span), found=Found.at(document, span))
+
+
+def check_opening(caller: Caller, *, asks: bool, suggests: bool, anchored: bool) -> None:
+    """Refuse a kind of thread that cannot be, or that is not this caller's to open."""
+    if asks and suggests:
+        raise Invalid("a Question asks for no rewrite, so it cannot have Edits")
+    if not anchored and caller.grant and caller.grant.only_comments:
+        raise Invalid("this run opens threads on passages only; quote some words in Anchor")
 
 
 def start(thread_id: str, comment: Reply, *, question: bool = False) -> Thread:

@@ -12,7 +12,7 @@ from typing import Literal, TypeAlias
 import attrs
 
 from consensus_core.rules import limits
-from consensus_core.rules.errors import Conflict, Invalid
+from consensus_core.rules.errors import Conflict, Invalid, NotFound
 from consensus_core.rules.plans.projects import Project
 from consensus_core.rules.wire import SPARSE
 
@@ -59,6 +59,27 @@ def check_not_context(project: Project, item_id: str) -> None:
         raise Conflict("the Context folder cannot be renamed, moved, copied or removed")
 
 
+def check_in_tree(item: Item) -> None:
+    """Refuse to rearrange what is archived."""
+    if item.shelf != "tree":
+        raise Conflict("the plan is archived; restore it first")
+
+
+def check_archivable(item: Item) -> None:
+    """Refuse to archive anything but a plan in the tree."""
+    if item.kind != "plan":
+        raise Conflict(f"a {item.kind} cannot be archived; only a plan can")
+    check_in_tree(item)
+
+
+def check_restorable(item: Item) -> None:
+    """Refuse to restore anything but a plan at the top of the archive."""
+    if item.shelf != "archive":
+        raise NotFound("no such plan in the archive")
+    if item.parent:
+        raise Conflict("a Subplan comes back only with its plan; restore that")
+
+
 class Tree:
     """A project's items: all of them, or those that a change needs to know."""
 
@@ -101,6 +122,20 @@ class Tree:
         """Tell whether there is nothing but the Context folder, the Readme and the trash."""
         own = (self.project.context, self.project.context_folder)
         return all(item.id in own or item.shelf == "trash" for item in self.items.values())
+
+    def check_empty(self, folder: Item) -> None:
+        """Refuse to delete a folder that holds anything."""
+        if self.children(folder.id):
+            raise Conflict("the folder is not empty; move or delete what is in it")
+
+    def check_dispensable(self, projects: int) -> None:
+        """Refuse to delete this project if it is the last of some, or holds anything."""
+        if projects == 1:
+            raise Conflict("the last project cannot be deleted")
+        if not self.is_bare():
+            raise Conflict(
+                "the project is not empty; move or delete what is in its tree and archive"
+            )
 
     def objection(self, kind: ItemKind, parent: str | None, height: int = 1) -> str | None:
         """Say why an item cannot go into `parent`, if it cannot."""
