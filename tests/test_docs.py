@@ -1,8 +1,11 @@
 import re
+import shlex
 
+import click
 import pytest
 
-from support import ROOT
+from consensus_tui.cli import main
+from support import ROOT, commands
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 EXAMPLES = [
@@ -29,3 +32,31 @@ def test_each_link_leads_somewhere(page):
                 target.read_text(),
                 re.IGNORECASE | re.MULTILINE,
             )
+
+
+def shell_lines(page):
+    blocks = re.findall(r"^```sh\n(.*?)^```", page, re.DOTALL | re.MULTILINE)
+    return [
+        line for block in blocks for line in block.splitlines() if line.startswith("consensus ")
+    ]
+
+
+def test_the_loop_of_getting_started_runs_as_it_is_written(tmp_path):
+    lines = shell_lines(
+        (ROOT / "docs/getting-started.md").read_text().partition("## The same loop")[2]
+    )
+    printed = [
+        commands.run(*shlex.split(line, comments=True)[1:], cwd=tmp_path).stdout for line in lines
+    ]
+    assert printed[-1] == lines[-1].partition("# ")[2]
+
+
+def test_every_command_in_the_manual_has_those_options():
+    lines = [line for page in PAGES for line in shell_lines(page.read_text())]
+    for line in lines:
+        command, words = main, shlex.split(line, comments=True)[1:]
+        while isinstance(command, click.Group):
+            command = command.get_command(click.Context(command), words.pop(0))
+        _, left_over, _ = command.make_parser(click.Context(command)).parse_args(words)
+        assert (line, left_over) == (line, [])
+    assert len(lines) > 20

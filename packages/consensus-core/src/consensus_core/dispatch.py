@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from datetime import timedelta
 from hashlib import sha256
 from typing import Any
@@ -42,6 +42,39 @@ class Dispatcher:
         self, operation: Operation, arguments: Json, credentials: Credentials, key: str | None
     ) -> Answer:
         """Perform an operation. A write with a key that was used before gives its first answer."""
+        with weight.without_full_collections() if operation.heavy else nullcontext():
+            return self._perform(operation, arguments, credentials, key)
+
+    def events(self, credentials: Credentials, after: str | None) -> EventStream:
+        """Follow the events that a caller may see."""
+        self._recognise(credentials)
+        with attempt(self._world, credentials) as call:
+            seen, end, caller = _audiences(call), call.db.events.end(), call.caller
+        if caller.grant:
+            raise Forbidden("a run may not follow events")
+        position = end if after is None else min(events.position(after), end)
+        return EventStream(str(position), self._follow(caller, credentials, position, seen))
+
+    def settings(self) -> ServerSettings:
+        """Read the settings file, secrets and all."""
+        return self._world.settings.read()
+
+    def serve_at(self, address: str) -> None:
+        """Learn where agent programs can reach this process."""
+        self._world.worker.serve_at(address)
+
+    def add_evaluator(self, action_type: str, name: str, evaluator: Evaluator) -> None:
+        """Give this process's guards another evaluator."""
+        self._world.outside.add_evaluator(action_type, name, evaluator)
+
+    def close(self) -> None:
+        """Stop this process's runs, and let go of the store."""
+        self._world.worker.close()
+        self._world.store.close()
+
+    def _perform(
+        self, operation: Operation, arguments: Json, credentials: Credentials, key: str | None
+    ) -> Answer:
         self._recognise(credentials)
         takes_links = operation.handler is signing.sign_in
         try:
@@ -74,33 +107,6 @@ class Dispatcher:
         self._note_use(caller)
         with weight.borne():
             return self._amended(answer, operation, call.sequel)
-
-    def events(self, credentials: Credentials, after: str | None) -> EventStream:
-        """Follow the events that a caller may see."""
-        self._recognise(credentials)
-        with attempt(self._world, credentials) as call:
-            seen, end, caller = _audiences(call), call.db.events.end(), call.caller
-        if caller.grant:
-            raise Forbidden("a run may not follow events")
-        position = end if after is None else min(events.position(after), end)
-        return EventStream(str(position), self._follow(caller, credentials, position, seen))
-
-    def settings(self) -> ServerSettings:
-        """Read the settings file, secrets and all."""
-        return self._world.settings.read()
-
-    def serve_at(self, address: str) -> None:
-        """Learn where agent programs can reach this process."""
-        self._world.worker.serve_at(address)
-
-    def add_evaluator(self, action_type: str, name: str, evaluator: Evaluator) -> None:
-        """Give this process's guards another evaluator."""
-        self._world.outside.add_evaluator(action_type, name, evaluator)
-
-    def close(self) -> None:
-        """Stop this process's runs, and let go of the store."""
-        self._world.worker.close()
-        self._world.store.close()
 
     def _follow(
         self, caller: Caller, credentials: Credentials, position: int, seen: set[str] | None

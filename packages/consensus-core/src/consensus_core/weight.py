@@ -4,6 +4,7 @@ While heavy work is `shunned`, a call that comes to some raises `Heavy`, having 
 server then makes the same call in a helper process.
 """
 
+import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -12,6 +13,7 @@ from consensus_core.rules import limits
 
 # Parsing this much markdown takes some tens of milliseconds.
 HEAVY_BYTES = 64 * limits.KB
+_NEVER = 2**30
 
 shunned = ContextVar("shunned", default=False)
 
@@ -34,6 +36,18 @@ def borne() -> Iterator[None]:
         yield
     finally:
         shunned.reset(before)
+
+
+@contextmanager
+def without_full_collections() -> Iterator[None]:
+    """Keep the collector from going over a great heap again and again, while it is built."""
+    before = gc.get_threshold()
+    gc.set_threshold(*before[:2], _NEVER)
+    try:
+        yield
+    finally:
+        if before[2] != _NEVER:  # else another thread's work began first, and will put it back
+            gc.set_threshold(*before)
 
 
 def _characters(thing: object) -> int:

@@ -94,7 +94,7 @@ class Supervisor:
     def wake(self, own: str | None = None) -> None:
         """Look at the stored work now."""
         with self._lock:
-            self._own |= {own} if own and not self._resumes else set()
+            self._own |= {own} if own and not (self._resumes or self._defer) else set()
             self._bell.set()
             if self._watcher is None and not self._closed:
                 self._watcher = threading.Thread(target=self._watch, name="consensus-work")
@@ -105,7 +105,8 @@ class Supervisor:
     def hand_out(self, defer: Callable[[str], None] | None) -> None:
         """Be a worker's: give the id of whatever is due to `defer`, which has it carried out."""
         self._defer = defer
-        threading.Thread(target=self._follow, args=[defer], daemon=True).start()
+        if defer:
+            threading.Thread(target=self._follow, args=[defer], daemon=True).start()
 
     def carry_out(self, name: str) -> None:
         """Do one thing and wait for its end, unless another process has it or has done it."""
@@ -144,13 +145,13 @@ class Supervisor:
                     return
             self._bell.wait(pause or _IDLE_SECONDS)
 
-    def _follow(self, defer: Callable[[str], None] | None) -> None:
+    def _follow(self, defer: Callable[[str], None]) -> None:
         """Look whenever any process has stored some work."""
         with suppress(Unavailable):
             with attempt(self._world) as call:
                 position = call.db.events.end()
             self.wake()
-            while defer and self._defer is defer:
+            while self._defer is defer:
                 news = self._world.store.follow(position, _IDLE_SECONDS)
                 position = news[-1].position if news else position
                 if not news or any(event.kind in _OF_WORK for event in news):

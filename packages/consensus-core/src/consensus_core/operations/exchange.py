@@ -77,6 +77,7 @@ def export_item(call: Call, *, id: ItemId) -> ExportFile:
     who=Right.OWN_SERVER,
     creates=lambda answer: answer.report is not None,
     body_limit=limits.IMPORT_BYTES,
+    heavy=True,
 )
 def import_project(
     call: Call,
