@@ -9,7 +9,7 @@ import attrs
 from sqlalchemy import bindparam, insert, select, true, update
 
 from consensus_core.adapters.sql import bodies
-from consensus_core.adapters.sql.records import Records, each_of, unindexed
+from consensus_core.adapters.sql.records import Records, Unindexed, each_of
 from consensus_core.adapters.sql.search import Rank, SqlSearch
 from consensus_core.adapters.sql.tables import items, plans, readings, revisions, submissions
 from consensus_core.rules.plans.plans import Plan, Revision, RevisionText
@@ -29,7 +29,7 @@ _TRASHED = _LATEST_FIRST.where(items.c.shelf == "trash")
 _IN_REVIEW = _LATEST_FIRST.where(
     plans.c.in_review == true(),
     items.c.shelf == "tree",
-    unindexed(items.c.project).in_(each_of("projects")),
+    Unindexed(items.c.project).in_(each_of("projects")),
 )
 _UPDATE_SAME_TITLE = update(plans).where(
     plans.c.id == bindparam("plan"), plans.c.title == bindparam("same_title")

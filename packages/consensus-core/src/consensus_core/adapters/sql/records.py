@@ -11,14 +11,16 @@ from typing import Any, TypeAlias, TypeVar
 
 from sqlalchemy import (
     BindParameter,
-    ColumnElement,
     Connection,
     CursorResult,
     Executable,
+    FunctionElement,
     Table,
+    Text,
     bindparam,
-    literal_column,
 )
+from sqlalchemy.ext.compiler import compiles
+from sqlalchemy.sql.compiler import SQLCompiler
 
 from consensus_core.adapters.sql import direct
 
@@ -34,9 +36,16 @@ def each_of(name: str) -> BindParameter[Any]:
     return bindparam(name, expanding=True)
 
 
-def unindexed(text: ColumnElement[str]) -> ColumnElement[str]:
-    """Keep a query from starting at a column's index, where SQLite would wrongly choose to."""
-    return text.concat(literal_column("''"))
+class Unindexed(FunctionElement[str]):
+    """A column whose index SQLite must not start from. It keeps no statistics to know better by."""
+
+    inherit_cache = True
+    type = Text()
+
+
+@compiles(Unindexed)
+def _write_unindexed(element: Unindexed, compiler: SQLCompiler, **options: Any) -> str:
+    return "+" * (compiler.dialect.name == "sqlite") + compiler.process(element.clauses, **options)
 
 
 def batches(values: Iterable[T]) -> Iterator[list[T]]:

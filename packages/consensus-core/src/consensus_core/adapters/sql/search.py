@@ -19,7 +19,7 @@ from sqlalchemy import (
     text,
 )
 
-from consensus_core.adapters.sql.records import Records, unindexed
+from consensus_core.adapters.sql.records import Records
 from consensus_core.adapters.sql.tables import items, plans
 from consensus_core.adapters.sql.tables import search_entries as entries
 from consensus_core.ports import Match
@@ -62,13 +62,14 @@ class SqlSearch(Records):
 
     def find(self, wanted: Sequence[str], project_ids: Collection[str], limit: int) -> list[Match]:
         hits = self._sqlite_hits(wanted) if self._is_sqlite else self._postgresql_hits(wanted)
+        # Looked up hit by hit, since a join would tempt either database to read every plan.
+        project = select(items.c.project).where(items.c.id == hits.c.plan, items.c.shelf != "trash")
+        updated = select(plans.c.updated).where(plans.c.id == hits.c.plan).scalar_subquery()
         statement = (
             select(hits.c.plan, hits.c.thread)
-            .join(plans, plans.c.id == hits.c.plan)
-            .join(items)
-            .where(items.c.shelf != "trash", unindexed(items.c.project).in_([*project_ids]))
-            .group_by(hits.c.plan, hits.c.thread, plans.c.updated)
-            .order_by(func.min(hits.c.rank), plans.c.updated.desc(), hits.c.plan, hits.c.thread)
+            .where(project.scalar_subquery().in_([*project_ids]))
+            .group_by(hits.c.plan, hits.c.thread)
+            .order_by(func.min(hits.c.rank), updated.desc(), hits.c.plan, hits.c.thread)
             .limit(limit)
         )
         return [Match(plan_id, thread or None) for plan_id, thread in self._run(statement)]

@@ -7,7 +7,7 @@ from functools import lru_cache
 from sqlalchemy import Text, bindparam, delete, or_, select
 
 from consensus_core.adapters.sql import bodies
-from consensus_core.adapters.sql.records import Records, Rows, batches, each_of, unindexed
+from consensus_core.adapters.sql.records import Records, Rows, Unindexed, batches, each_of
 from consensus_core.adapters.sql.search import Rank, SqlSearch
 from consensus_core.adapters.sql.tables import items, threads
 from consensus_core.rules.plans.threads import Thread, ThreadState
@@ -33,7 +33,7 @@ _OPEN_TO = or_(
 _FEW = 1000
 _MANY_OPEN = select(threads.c.number).where(_OPEN_TO).offset(_FEW).limit(1)
 _UNANSWERED = _PLACED.add_columns(threads.c.number).where(_OPEN_TO, items.c.shelf == "tree")
-_BY_STATE = _UNANSWERED.where(unindexed(items.c.project).in_(each_of("projects")))
+_BY_STATE = _UNANSWERED.where(Unindexed(items.c.project).in_(each_of("projects")))
 _BY_PROJECT = _UNANSWERED.where(items.c.project.in_(each_of("projects")))
 _SETTLED = (
     _PLACED.where(
