@@ -11,6 +11,7 @@ import psycopg
 import pytest
 from hypothesis import HealthCheck, settings
 from sqlalchemy import make_url
+from werkzeug.routing import Rule
 
 import consensus_core
 from consensus_core.adapters.sql.store import SqlStore
@@ -32,6 +33,9 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+# Werkzeug compiles Python for each route of each application, to build URLs that we never ask for.
+Rule._compile_builder = lambda *_, **__: lambda *_, **__: None  # noqa: SLF001
 
 
 def pytest_collection_finish():

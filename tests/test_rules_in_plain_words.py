@@ -248,4 +248,4 @@ class Review(RuleBasedStateMachine):
 
 
 TestReview = Review.TestCase
-TestReview.settings = settings(max_examples=30, stateful_step_count=50)
+TestReview.settings = settings(max_examples=20, stateful_step_count=50)

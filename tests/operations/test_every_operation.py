@@ -135,8 +135,9 @@ def test_an_unknown_token_is_refused_everywhere(me, plan, thread):
     stranger = me.acting_as(Credentials(token="guess"))
     ids = dict.fromkeys(("runId", "jobId", "workflowId", "auditId"), "none")
     for operation in OPERATIONS:
+        own = {"kind": "webhook"} if operation.name == "destination_save" else {}
         with pytest.raises(Unauthorized, match="unknown token"):
-            stranger.call(operation.name, plausible(plan, thread) | ids)
+            stranger.call(operation.name, plausible(plan, thread) | ids | own)
     with pytest.raises(Unauthorized):
         stranger.events()
 

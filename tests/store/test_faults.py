@@ -10,7 +10,7 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from itertools import islice
 
 import psutil
@@ -113,6 +113,20 @@ def test_a_locked_database_is_a_503_for_writers_alone_and_only_while_it_lasts(
             assert (refused.status_code, "lock" in refused.json["Error"]) == (503, True)
             assert web.get("/api/plans").status_code == 200
         assert web.post("/api/plans", json={"Title": "After"}).status_code == 201
+
+
+def test_a_spent_pool_is_a_503_and_events_go_on_afterwards(postgresql, monkeypatch):
+    monkeypatch.setattr(waiting, "BUSY_SECONDS", 0.2)
+    with closing(SqlStore(postgresql)) as store, ExitStack() as readers:
+        with pytest.raises(Unavailable, match="connections to it are busy"):  # noqa: PT012
+            while True:
+                readers.enter_context(closing(store.begin(write=False)))
+        assert store.follow(0, 0.5) == []
+        readers.close()
+        with closing(store.begin(write=True)) as db:
+            db.events.append(Event(kind="after"))
+            db.commit()
+        assert [event.kind for event in store.follow(0, 60)] == ["after"]
 
 
 def test_listeners_that_never_read_cost_no_memory_and_hold_nobody_up(home):

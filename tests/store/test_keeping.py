@@ -80,7 +80,7 @@ def test_migrate_to_moves_a_home_whole_and_seals_the_old_file(home, postgresql):
     assert (home / "database.url").stat().st_mode & 0o077 == 0
 
 
-def test_migrate_to_refuses_a_used_database_and_a_running_server(home, postgresql):
+def test_migrate_to_refuses_a_used_database_and_a_running_server(home, postgresql, monkeypatch):
     consensus_core.open(postgresql).close()
     with consensus_core.home() as me:
         with pytest.raises(Conflict, match="holds a Consensus already"):
@@ -88,5 +88,8 @@ def test_migrate_to_refuses_a_used_database_and_a_running_server(home, postgresq
         with pytest.raises(Invalid, match="needs a postgresql:// URL"):
             Home().migrate_to("other.db")
         with servers.in_process(home), pytest.raises(Conflict, match="stop it first"):
+            Home().migrate_to(postgresql)
+        monkeypatch.setenv("CONSENSUS_DATABASE", str(home / "consensus.db"))
+        with pytest.raises(Conflict, match="CONSENSUS_DATABASE is set"):
             Home().migrate_to(postgresql)
         assert me.create_plan(title="Still here").id

@@ -20,7 +20,7 @@ from consensus_core.rules.events import Event
 from support import commands, postgres, servers
 from support.commands import until
 from support.councils import members
-from support.governance import made, making, workflow
+from support.governance import made, making, node, workflow
 from support.providers import Reply
 
 
@@ -117,12 +117,17 @@ def test_a_stopped_worker_leaves_its_council_to_another_and_logs_json(postgresql
         provider.otherwise = Reply("Hm", trouble="stall")
         council = me.run_consensus(question="Keep it?", mode="duo", wait=0).id
         provider.stalled.wait()
-        start_worker(stack, postgresql).stdout.readline()
+        start_worker(stack, postgresql, "--concurrency", "1").stdout.readline()
         assert callers_of(provider, [first]) == [first]
         provider.otherwise = members()
         first.terminate()
         assert first.wait() == 0
         assert me.read_consensus_run(id=council, wait=100).run.status == "done"
+        # Its one place must be left to the council that a workflow waits for.
+        asking = node(
+            "ask", "action", action="council", arguments={"question": "Sure?", "mode": "duo"}
+        )
+        assert me.workflow_run(workflow_id=workflow(me, asking)).status == "completed"
 
 
 def test_a_worker_needs_postgresql():

@@ -5,7 +5,7 @@ import subprocess
 import time
 from contextlib import contextmanager
 
-from support import CONSENSUS
+from support import CONSENSUS, forking
 
 PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
 
@@ -13,9 +13,12 @@ PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subproce
 def run(*arguments, status=0, **options):
     """Run it to its end, which must have a status."""
     options.setdefault("input", "")
-    ended = subprocess.run(
-        [CONSENSUS, *map(str, arguments)], capture_output=True, text=True, check=False, **options
-    )
+    command = [CONSENSUS, *map(str, arguments)]
+    # Python reads some variables only as it starts.
+    if options.keys() <= {"input", "cwd"}:
+        ended = forking.run(command, **options)
+    else:
+        ended = subprocess.run(command, capture_output=True, text=True, check=False, **options)
     assert ended.returncode == status, ended.stdout + ended.stderr
     return ended
 

@@ -121,3 +121,11 @@ def test_json_logs_have_a_line_for_each_request_and_no_query(home):
         "/api/search",
         200,
     )
+
+
+def test_a_database_in_memory_has_no_helpers(home):
+    with (
+        servers.in_process(home, "--database", "sqlite://") as server,
+        consensus_core.connect(server.url) as me,
+    ):
+        assert me.read_plan(id=me.create_plan(title="Long", text=LONG).id).text == LONG

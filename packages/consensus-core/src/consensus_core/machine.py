@@ -153,11 +153,15 @@ class Home:
             raise Invalid(f"the name {_OWN} is kept for the home's own server")
         self.servers()  # a file that cannot be read could not be added to
 
+    def database(self) -> str:
+        """Give the path or the URL of the home's database."""
+        return opening.home_database(self.path)
+
     def back_up(self, destination: Location) -> None:
         """Copy the whole database to a new SQLite file. A running server may go on writing."""
         from consensus_core.adapters.sql.backup import back_up
 
-        back_up(opening.home_database(self.path), Path(destination))
+        back_up(self.database(), Path(destination))
 
     def migrate_to(self, url: str) -> int:
         """Move the SQLite database into an empty PostgreSQL, and use that. Give the rows moved."""
@@ -166,7 +170,11 @@ class Home:
 
             if self.server():
                 raise Conflict("the home's server is running; stop it first, with `consensus stop`")
-            rows = move(opening.home_database(self.path), url)
+            if os.environ.get("CONSENSUS_DATABASE"):
+                raise Conflict(
+                    "CONSENSUS_DATABASE is set, and would go on hiding the home's own database; unset it"
+                )
+            rows = move(self.database(), url)
         write_file(self.path / opening.MOVED_TO, f"{url}\n".encode(), private=True)
         return rows
 

@@ -21,10 +21,11 @@ import consensus_core
 from consensus_core import Unavailable, registry, weight
 from consensus_core.rules import limits
 from consensus_core.rules.settings import ServerSettings
-from consensus_web import logs, rest
+from consensus_web import gate, logs, rest
 from consensus_web.app import create_app
 
 _MOST = 4
+_PATIENCE_SECONDS = 120
 _PIECE = 256 * limits.KB
 _NICENESS = 10
 
@@ -33,7 +34,7 @@ class Briefing(NamedTuple):
     """What a helper needs to be the same application."""
 
     home: str
-    database: str | None
+    database: str
     settings: ServerSettings
     address: str
     log_format: str
@@ -52,23 +53,28 @@ class Helpers:
         @app.before_request
         def weigh() -> Response | None:
             operation = registry.operations().get(name := request.endpoint or "")
-            may_leave = (operation and name != "sign_in") or name == "mcp"
+            # One that waits would keep a helper from others.
+            may_leave = (operation and not operation.slow and name != "sign_in") or name == "mcp"
             weight.shunned.set(bool(may_leave) or name.startswith("page."))
-            if may_leave and rest.may_exceed(weight.HEAVY_BYTES):
-                rest.vouch_for_body()
-                return self._answer(
-                    rest.read_body(operation.body_limit if operation else limits.BODY_BYTES)
-                )
-            return None
+            if not (may_leave and rest.may_exceed(weight.HEAVY_BYTES)):
+                return None
+            gate.caller().call("me")  # so that no stranger starts a process
+            body = rest.read_body(operation.body_limit if operation else limits.BODY_BYTES)
+            return self._answer(body) if len(body) > weight.HEAVY_BYTES else None
 
         app.register_error_handler(weight.Heavy, lambda _: self._answer(request.get_data()))
 
     def _answer(self, body: bytes) -> Response:
         environ = {k: v for k, v in request.environ.items() if isinstance(v, str)}
         environ.pop("HTTP_TRANSFER_ENCODING", None)
-        with self._places, self._helper(len(body)) as helper:
-            _send(helper.stdin, environ, body)
-            (status, headers), pieces = _receive(helper.stdout)
+        if not self._places.acquire(timeout=_PATIENCE_SECONDS):
+            raise Unavailable("the server is busy with other large requests; try again")
+        try:
+            with self._helper(len(body)) as helper:
+                _send(helper.stdin, environ, body)
+                (status, headers), pieces = _receive(helper.stdout)
+        finally:
+            self._places.release()
         return Response(pieces, status, headers)
 
     @contextmanager

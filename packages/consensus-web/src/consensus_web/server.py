@@ -5,6 +5,7 @@ import gc
 import logging
 import os
 import platform
+import re
 import secrets
 import signal
 import socket
@@ -29,6 +30,7 @@ from consensus_web.offloading import Briefing, Helpers
 from consensus_web.page import sample
 
 _ADDRESSES = {"Local": "127.0.0.1", "Public": "0.0.0.0"}  # noqa: S104
+_IN_MEMORY = re.compile(r"(sqlite[^:]*:///?)?(:memory:)?(\?.*)?")
 _BACKLOG = 2048
 _OBJECTS_BETWEEN_COLLECTIONS = 20_000
 # How long the requests under way have to finish. Streams never do, and are cut.
@@ -69,6 +71,8 @@ def run(
     stop = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         gevent.signal_handler(number, stop.set)
+    # Settled once, since every helper must open the very same one.
+    database = database or Home(home).database()
     with consensus_core.home(home, database=database) as client:
         settings = attrs.evolve(client.read_settings().settings, **overrides)
         if settings.scope == "None":
@@ -78,7 +82,7 @@ def run(
         port = listener.getsockname()[1]
         address, requests = f"http://127.0.0.1:{port}", Pool()
         app = create_app(client, settings, instance=instance)
-        if database != ":memory:":
+        if not _IN_MEMORY.fullmatch(database):
             Helpers(
                 Briefing(str(Home(home).path), database, settings, address, log_format)
             ).install(app)

@@ -11,6 +11,7 @@ a server, and so stays with one.
 import atexit
 import logging
 import threading
+import time
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from datetime import datetime
@@ -80,6 +81,8 @@ class Supervisor:
     def begin(self, world: World, backend: Backend, *, resume: bool) -> None:
         """Close the runs that were cut off; and with `resume`, take up others' work too."""
         self._world, self._backend, self._resumes = world, backend, resume
+        if self._closed:
+            return
         stored = self._live()
         self._recover(stored.runs)
         if resume and (stored.runs or stored.councils or stored.flows or stored.alarm):
@@ -111,9 +114,9 @@ class Supervisor:
     def carry_out(self, name: str) -> None:
         """Do one thing and wait for its end, unless another process has it or has done it."""
         with suppress(Unavailable):
-            if (take_up := self._due(self._live()).get(name)) and (
-                thread := self._start(name, take_up)
-            ):
+            take_up = self._due(stored := self._live()).get(name)
+            # A workflow takes no place of a worker's, since it may wait for work that needs one.
+            if take_up and (thread := self._start(name, take_up)) and name not in stored.flows:
                 thread.join()
 
     def close(self) -> None:
@@ -147,15 +150,20 @@ class Supervisor:
 
     def _follow(self, defer: Callable[[str], None]) -> None:
         """Look whenever any process has stored some work."""
-        with suppress(Unavailable):
-            with attempt(self._world) as call:
-                position = call.db.events.end()
-            self.wake()
-            while self._defer is defer:
-                news = self._world.store.follow(position, _IDLE_SECONDS)
-                position = news[-1].position if news else position
-                if not news or any(event.kind in _OF_WORK for event in news):
+        position = None
+        while self._defer is defer and not self._closed:
+            try:
+                if position is None:
+                    with attempt(self._world) as call:
+                        position = call.db.events.end()
                     self.wake()
+                news = self._world.store.follow(position, _IDLE_SECONDS)
+            except Unavailable:
+                time.sleep(_BUSY_SECONDS)
+                continue
+            position = news[-1].position if news else position
+            if not news or any(event.kind in _OF_WORK for event in news):
+                self.wake()
 
     def _look(self) -> float | None:
         """Do what the stored work calls for. If there is any, give the seconds to the next look."""

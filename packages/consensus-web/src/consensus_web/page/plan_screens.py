@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from flask import Blueprint, Response, request
 
-from consensus_core import Anchor, Forbidden, Invalid, ThreadView, from_wire, to_wire
+from consensus_core import Anchor, Forbidden, Invalid, ThreadView, from_wire, to_wire, weight
 from consensus_core.rules import limits
 from consensus_core.rules.plans import anchors, placing, rounds
 from consensus_core.rules.text.alignment import align
@@ -96,10 +96,9 @@ def since(plan_id: str, start: int, end: int) -> str:
     """Show the changes between two revisions, each with its place in the later text."""
     frame = Frame()
     diff = frame.client.diff(id=plan_id, from_=start, to=end)
-    old, new = (
-        visible(frame.client.read_revision(id=plan_id, revision=n).revision.text)
-        for n in (start, end)
-    )
+    texts = [frame.client.read_revision(id=plan_id, revision=n).revision.text for n in (start, end)]
+    weight.check(texts)
+    old, new = map(visible, texts)
     return frame.render(
         "parts/since.html",
         diff=diff,
@@ -121,6 +120,7 @@ def merged(plan_id: str) -> Response:
     """Merge a text that is being written with what was saved since its base."""
     whole, body = caller().read_plan(id=plan_id), json_body()
     base, text = (limits.plan_text(_field(body, key, str), key) for key in ("Base", "Text"))
+    weight.check(base, whole.text, text)
     result = to_wire(merge(base, whole.text, text))
     return json_response({**result, "Revision": whole.revision, "Current": whole.text})
 
@@ -129,6 +129,7 @@ def merged(plan_id: str) -> Response:
 def source(plan_id: str) -> Response:
     """Give a passage's markdown, and what must stand around it in an edit."""
     text = caller().read_plan(id=plan_id).text
+    weight.check(text)
     document = visible(text)
     start, end = source_of(
         text, document, anchors.place(document, _field(json_body(), "Anchor", Anchor))

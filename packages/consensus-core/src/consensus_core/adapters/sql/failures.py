@@ -1,6 +1,9 @@
 """Turns a failure of the database into a refusal. A fault of ours stays what it is."""
 
-from sqlalchemy import Engine, event
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from sqlalchemy import Engine, event, exc
 from sqlalchemy.engine import ExceptionContext
 
 from consensus_core.rules.errors import Unavailable
@@ -19,11 +22,23 @@ def explain_on(engine: Engine, name: str) -> None:
         return refusal(context.original_exception, engine) if is_plain else None
 
 
+@contextmanager
+def when_pool_is_spent(engine: Engine) -> Iterator[None]:
+    """Explain a wait for a connection that came to nothing, which no driver reports."""
+    try:
+        yield
+    except exc.TimeoutError:
+        raise _unusable(engine, "all of our connections to it are busy") from None
+
+
 def refusal(error: BaseException, engine: Engine) -> Unavailable | None:
     """Word a driver's error, unless the fault is ours."""
     by_trigger = getattr(error, "sqlite_errorname", "") == "SQLITE_CONSTRAINT_TRIGGER"
     if _OURS & {kind.__name__ for kind in type(error).__mro__} and not by_trigger:
         return None
+    return _unusable(engine, str(error).partition("\n")[0])
+
+
+def _unusable(engine: Engine, reason: str) -> Unavailable:
     name = engine.get_execution_options().get("database_name", "in memory")
-    reason = str(error).partition("\n")[0]
     return Unavailable(f"the database {name} cannot be used: {reason}")

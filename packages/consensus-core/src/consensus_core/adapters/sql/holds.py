@@ -1,11 +1,11 @@
 """Locks that last as long as their process does, and so show whether it is still there."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
 
-from sqlalchemy import Connection, Engine, func, select
+from sqlalchemy import Connection, func, select
 
 from consensus_core.adapters.files import trying_to
 
@@ -36,10 +36,10 @@ def by_file(path: Path) -> Iterator[bool]:
 
 
 @contextmanager
-def by_session(engine: Engine, name: str) -> Iterator[bool]:
+def by_session(connect: Callable[[], Connection], name: str) -> Iterator[bool]:
     """Take one of PostgreSQL's advisory locks, on a connection that is kept for it."""
     key = int.from_bytes(sha256(name.encode()).digest()[:8], signed=True)
-    with engine.connect() as connection:
+    with connect() as connection:
         taken = bool(connection.scalar(select(func.pg_try_advisory_lock(key))))
         connection.commit()
         if taken:

@@ -7,6 +7,7 @@ from typing import Any
 
 from sqlalchemy import Engine
 
+from consensus_core.adapters.sql import failures
 from consensus_core.rules.errors import Unavailable
 
 CHANNEL = "consensus"
@@ -36,7 +37,7 @@ class Listener:
             self._closed.wait(_PAUSE_SECONDS)
 
     def _listen(self, heard: Callable[[], None]) -> None:
-        with self._engine.connect() as connection:
+        with failures.when_pool_is_spent(self._engine), self._engine.connect() as connection:
             driver: Any = connection.connection.driver_connection
             connection.detach()
             connection.exec_driver_sql(f"LISTEN {CHANNEL}")

@@ -34,7 +34,7 @@ class Postgresql:
     @contextmanager
     def transaction(self, *, write: bool) -> Iterator[Connection]:
         if write:
-            with waiting.in_turn(self._turn, self.name), self._engine.connect() as connection:
+            with waiting.in_turn(self._turn, self.name), self._connect() as connection:
                 # Each statement must see what the last writer committed while we waited.
                 connection.exec_driver_sql(
                     "SET TRANSACTION ISOLATION LEVEL READ COMMITTED;"
@@ -44,14 +44,14 @@ class Postgresql:
                 )
                 yield connection
         else:
-            with self._engine.connect() as connection:
+            with self._connect() as connection:
                 connection.exec_driver_sql(
                     "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY"
                 )
                 yield connection
 
     def holding(self, name: str) -> AbstractContextManager[bool]:
-        return holds.by_session(self._engine, name)
+        return holds.by_session(self._connect, name)
 
     def listen(self, heard: Callable[[], None]) -> float:
         self._listener.start(heard)
@@ -63,3 +63,7 @@ class Postgresql:
     def close(self) -> None:
         self._listener.close()
         self._engine.dispose()
+
+    def _connect(self) -> Connection:
+        with failures.when_pool_is_spent(self._engine):
+            return self._engine.connect()
