@@ -5,7 +5,7 @@ import secrets
 import shutil
 import signal
 import subprocess
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 
 import psycopg
 import pytest
@@ -15,6 +15,7 @@ from werkzeug.routing import Rule
 
 import consensus_core
 from consensus_core.adapters.sql.store import SqlStore
+from consensus_core.adapters.sql.tables import metadata
 from consensus_web import create_app
 from support import PLAN, ROOT, lacking, providers, servers, teams
 
@@ -45,13 +46,16 @@ def pytest_collection_finish():
 
 
 @pytest.fixture(autouse=True)
-def home(tmp_path, monkeypatch):
+def home(tmp_path, monkeypatch, request, migrated):
     """Keep every test away from the real home, the real agents' settings and the real browser."""
     for name in list(os.environ):
         if _OUTSIDE.match(name):
             monkeypatch.delenv(name)
     monkeypatch.setenv("CONSENSUS_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(ROOT / "tests/support/gitconfig"))
+    if "me" in request.fixturenames:
+        (tmp_path / "home").mkdir(mode=0o700)
+        shutil.copy(migrated, tmp_path / "home")
     yield tmp_path / "home"
     if process := consensus_core.Home(tmp_path / "home").server_process():
         os.kill(process, signal.SIGTERM)
@@ -68,9 +72,8 @@ def repo(tmp_path, home, monkeypatch):
     return folder
 
 
-@pytest.fixture
-def postgresql():
-    """The URL of an empty schema."""
+@contextmanager
+def new_schema():
     url = os.environ.get("CONSENSUS_TEST_POSTGRESQL") or lacking("PostgreSQL is not installed")
     schema = f"test_{secrets.token_hex(6)}"
     with psycopg.connect(url, autocommit=True) as connection:
@@ -78,6 +81,31 @@ def postgresql():
         scoped = make_url(url).update_query_dict({"options": f"-csearch_path={schema}"})
         yield scoped.render_as_string(hide_password=False)
         connection.execute(f"DROP SCHEMA {schema} CASCADE")
+
+
+@pytest.fixture
+def postgresql():
+    """The URL of an empty schema."""
+    with new_schema() as url:
+        yield url
+
+
+@pytest.fixture(scope="session")
+def reused():
+    with new_schema() as url, psycopg.connect(url, autocommit=True) as connection:
+        SqlStore(url).close()
+        connection.execute("DROP TRIGGER audit_no_change ON audit")
+        yield url, connection
+
+
+@pytest.fixture
+def emptied(reused):
+    """The URL of a schema with our tables and no rows, which is far quicker than a new one."""
+    url, connection = reused
+    connection.execute(
+        ";".join(f"DELETE FROM {table}" for table in reversed(metadata.sorted_tables))
+    )
+    return url
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])
@@ -95,12 +123,9 @@ def migrated(tmp_path_factory):
 
 
 @pytest.fixture(params=["sqlite", "postgresql", "http"])
-def me(request, home, migrated):
+def me(request):
     """The owner: on each database, and through a server."""
-    location = request.getfixturevalue("postgresql") if request.param == "postgresql" else None
-    if not (location or (home / migrated.name).exists()):
-        home.mkdir(mode=0o700, exist_ok=True)
-        shutil.copy(migrated, home)
+    location = request.getfixturevalue("emptied") if request.param == "postgresql" else None
     with ExitStack() as stack:
         client = stack.enter_context(consensus_core.home(database=location))
         if request.param == "http":

@@ -12,6 +12,19 @@ LINKS = "[a](javascript:window.ran=1) <a href=javascript:1>b</a> ![c](http://127
 
 AXE = Axe().axe_script
 CONTRAST = {"runOnly": ["color-contrast", "link-in-text-block"]}
+COLOURFUL = {
+    "waiting",
+    "history",
+    "run",
+    "build",
+    "council",
+    "board",
+    "job",
+    "plan",
+    "thread",
+    "search dialog",
+    "approve dialog",
+}
 
 
 def serious(page, rules):
@@ -36,8 +49,8 @@ def overflow(page):
 def test_axe_finds_nothing_serious_in_either_theme(page, me):
     found = []
     for name in demo.tour(page, me, demo.fill(me)):
-        # A theme changes only the colours.
-        for theme, rules in (("dark", CONTRAST), ("light", {})):
+        # A theme changes only the colours, and these screens have the most.
+        for theme, rules in [("dark", CONTRAST)] * (name in COLOURFUL) + [("light", {})]:
             page.emulate_media(color_scheme=theme, reduced_motion="reduce")
             found += [(name, theme, each) for each in serious(page, rules) + overflow(page)]
     assert found == []

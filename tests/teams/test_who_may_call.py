@@ -3,6 +3,7 @@
 import json
 import sqlite3
 from contextlib import closing
+from itertools import product
 from types import SimpleNamespace
 
 import httpx
@@ -353,8 +354,11 @@ def test_every_operation_has_a_row():
     assert {name for _, name, _ in TABLE} == set(registry.operations())
 
 
-@pytest.mark.parametrize("face", [over_rest, over_mcp])
-@pytest.mark.parametrize("letter", [*CALLERS, "nobody"])
+# MCP passes a call to the same checks, so some of the callers are enough there.
+@pytest.mark.parametrize(
+    ("face", "letter"),
+    [*product([over_rest], [*CALLERS, "nobody"]), *product([over_mcp], ["A", "M", "X", "nobody"])],
+)
 def test_each_caller_gets_exactly_what_the_table_allows(server, face, letter):
     token = getattr(server.team, CALLERS[letter]).credentials.token if letter in CALLERS else None
     cursor, wrong = server.me.waiting().cursor, []

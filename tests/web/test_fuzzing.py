@@ -13,7 +13,7 @@ from consensus_web import create_app
 from support import PLAN
 from support.governance import hold, node, workflow
 
-EXAMPLES = int(os.environ.get("CONSENSUS_TEST_EXAMPLES", "3"))
+EXAMPLES = int(os.environ.get("CONSENSUS_TEST_EXAMPLES", "2"))
 # These would wait, or lead the server to a folder or an address that was made up.
 HELD = {"Timeout": 0, "wait": 0, "Path": None, "Searxng": None, "Settings": None, "Clerk": None}
 

@@ -172,7 +172,7 @@ class Home:
                 raise Conflict("the home's server is running; stop it first, with `consensus stop`")
             if os.environ.get("CONSENSUS_DATABASE"):
                 raise Conflict(
-                    "CONSENSUS_DATABASE is set, and would go on hiding the home's own database; unset it"
+                    "CONSENSUS_DATABASE is set, and would hide the new database; unset it"
                 )
             rows = move(self.database(), url)
         write_file(self.path / opening.MOVED_TO, f"{url}\n".encode(), private=True)
