@@ -53,7 +53,7 @@ def time_to_tools(home: str) -> float:
 
 def main() -> None:
     """Print both ratios."""
-    for tools in ("agent", None):
+    for tools in ("paged", "agent", None):
         edits, whole = (bytes_moved(tools, whole=whole) for whole in (False, True))
         name = f"bytes by Edits / by Text, {tools or 'all'} tools"
         show(name, edits / whole, 0.05, f"{edits:,} and {whole:,} bytes")

@@ -20,8 +20,8 @@ from textual.widgets import Markdown
 
 import consensus_core
 from consensus_tui.app.app import ConsensusApp
-from consensus_tui.app.desk import Visit
-from consensus_tui.session import Session
+from consensus_tui.app.state import Navigate
+from consensus_tui.shared.session import Session
 from corpus import real_document
 from page_load import SIZE, THREADS, discussed, serving
 from timing import show
@@ -46,10 +46,10 @@ async def ours(url: str, plan: str) -> float:
             main = app.screen
             gc.collect()
             start = perf_counter()
-            main.post_message(Visit(plan))
-            while not (main.pane.plan and main.pane.paper.virtual_size.height):  # noqa: ASYNC110
+            main.post_message(Navigate(plan))
+            while not (main.pane.plan and main.pane.document_view.virtual_size.height):  # noqa: ASYNC110
                 await asyncio.sleep(0.001)
-            await drawn(main.pane.paper)
+            await drawn(main.pane.document_view)
             took = perf_counter() - start
             if f"({THREADS})" not in app.export_screenshot():
                 sys.exit("the threads were not drawn")

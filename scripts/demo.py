@@ -1,13 +1,14 @@
 """A project part-way through a review, and a walk through its screens, for pictures and tests."""
 
 import shlex
-import subprocess
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 
 from playwright.sync_api import Page
 
+import demo_build
+import demo_set
 from consensus_core import Action, Check, Client, Edit, Step, answers
 
 DRAFT = """\
@@ -82,6 +83,8 @@ def tour(page: Page, me: Client, plan: str) -> Iterator[str]:
     yield "sign-in"
     run, log = work_on(me, project, me.read_plan(id=plan).title)
     decision, job, flow = govern(me, me.read_plan(id=plan).title)
+    lead, file = demo_set.fill(me, project)
+    checked = demo_build.checked(me, project, me.read_plan(id=plan).title)
     screens = {
         "waiting": "/",
         "editor": f"/plans/{plan}/edit",
@@ -103,6 +106,8 @@ def tour(page: Page, me: Client, plan: str) -> Iterator[str]:
         "run": f"/runs/{run.id}",
         "explain": f"/projects/{project}/explain",
         "build": f"/plans/{run.plan.id}/builds/{log}",
+        "checked build": checked,
+        "earlier round": f"{checked}?round=1",
         "councils": "/councils",
         "council": f"/councils/{me.list_consensus_runs().runs[0].id}",
         "groups": "/councils/groups",
@@ -111,7 +116,11 @@ def tour(page: Page, me: Client, plan: str) -> Iterator[str]:
         "decision": f"/records/{decision}",
         "job": f"/records/{job}",
         "workflow": f"/records/{flow}",
+        "workflow's settings": f"/workflows/{me.workflow_list().workflows[0].id}",
         "audit": "/audit?verify&query=type:FINAL_DECISION",
+        "set": f"/plans/{lead}",
+        "set history": f"/plans/{lead}/history",
+        "file": f"/plans/{file}",
         "plan": f"/plans/{plan}",
     }
     for name, path in screens.items():
@@ -121,10 +130,13 @@ def tour(page: Page, me: Client, plan: str) -> Iterator[str]:
     page.keyboard.press("n")
     yield "thread"
     dialogs = (
-        "search", "keys", "appearance", "import", "new_project", f"projects/{project}",
+        "search", "keys", "settings", "appearance", "import", "new_project", f"projects/{project}",
         f"projects/{project}/new/plan", f"items/{plan}/menu", f"items/{plan}/move",
         f"items/{plan}/rename", f"plans/{plan}/approve?revision=1", f"plans/{plan}/reviewers",
+        f"plans/{plan}/approve", f"plans/{plan}/revise", f"plans/{plan}/link/1-2-0-1-0-1",
         "new_user", f"projects/{project}/press?Plan={plan}&Task=enhance", "council",
+        f"plans/{lead}/approve",
+        f"{checked[1:]}/accept",
     )  # fmt: skip
     for path in dialogs:
         page.locator("[aria-label='More actions']").evaluate(
@@ -141,15 +153,7 @@ def work_on(me: Client, project: str, title: str) -> tuple[answers.Run, str]:
     """Have a stand-in build, explain and sit, unless it has. Give its run and its build log."""
     if not me.list_llms().llms:
         folder = Path(me.list_projects().projects[0].path)
-        folder.mkdir(parents=True)
-        (folder / "carts.py").write_text("DAYS = 1\n", encoding="utf-8")
-        who = ["-c", "user.name=Demo", "-c", "user.email=demo@example.com"]
-        for words in (
-            ["init", "--quiet"],
-            ["add", "."],
-            [*who, "commit", "--quiet", "-m", "Start"],
-        ):
-            subprocess.run(["git", *words], cwd=folder, check=True)  # noqa: S607
+        demo_build.commit(folder, {"carts.py": "DAYS = 1\n"})
         agent = [sys.executable, str(Path(__file__).with_name("demo_agent.py"))]
         me.create_llm(name="demo", command=shlex.join(agent))
         plan = me.create_plan(title=f"Carts for {title}", project=project).id

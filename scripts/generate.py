@@ -144,7 +144,7 @@ def tidied(path: Path, source: str) -> str:
 def main() -> None:
     """Write or check every generated file."""
     operations = list(registry.operations().values())
-    stub, answers = CORE / "methods.pyi", CORE / "answers.py"
+    stub, answers = CORE / "client/methods.pyi", CORE / "answers.py"
     wanted = {
         stub: tidied(stub, methods_stub(operations)),
         answers: tidied(answers, answers_module(operations)),

@@ -90,8 +90,12 @@ def main() -> None:
             answers = [(name, given, me.call(name, given)) for name, given in reads(me, project)]
             export = me.call("export_project", {"Project": project})
         consensus_core.Home(home).back_up(home / "copy.db")
+        with closing(sqlite3.connect(home / "copy.db")) as copy:  # this setting is a path too
+            copy.executescript("DELETE FROM settings WHERE name = 'projects_root'; VACUUM")
         folder.mkdir(parents=True)
         (folder / "consensus.db.gz").write_bytes(gzip.compress((home / "copy.db").read_bytes()))
+        if (key := home / "copy.db.key").exists():
+            (folder / "consensus.db.key").write_bytes(key.read_bytes())
         (folder / "answers.json.gz").write_bytes(gzip.compress(json.dumps(answers).encode()))
         (folder / "export.json").write_text(json.dumps(export, indent=1) + "\n", encoding="utf-8")
 

@@ -1,4 +1,4 @@
-"""Takes the manual's picture of the page; or with a folder, one of every screen in every look."""
+"""Takes the manual's pictures of the page; or with a folder, one of every screen in every look."""
 
 import shutil
 import subprocess
@@ -13,7 +13,9 @@ from playwright.sync_api import Browser, sync_playwright
 import consensus_core
 import demo
 
-PICTURE = Path(__file__).parent.parent / "docs/page.png"
+DOCS = Path(__file__).parent.parent / "docs"
+# The screens of the tour that the manual shows.
+PICTURES = {"thread": "page.png", "set": "set.png", "checked build": "build.png"}
 LOOKS = {
     "light": {"viewport": {"width": 1440, "height": 900}},
     "dark": {"viewport": {"width": 1440, "height": 900}, "color_scheme": "dark"},
@@ -50,12 +52,12 @@ def main(folder: str | None = None) -> None:
         for look in LOOKS if folder else ["light"]:
             page = browser.new_page(base_url=url, **LOOKS[look])
             for number, name in enumerate(demo.tour(page, me, plan)):
-                if folder or name == "thread":
+                if folder or name in PICTURES:
                     if not folder:
                         page.evaluate("scrollTo(0, 0)")
                     page.wait_for_timeout(300)  # for the diffs, which load as they are seen
-                    path = Path(folder, f"{look} {number:02} {name}.png") if folder else PICTURE
-                    page.screenshot(path=path)
+                    file = f"{look} {number:02} {name}.png" if folder else PICTURES[name]
+                    page.screenshot(path=Path(folder or DOCS, file))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,8 @@
-"""Downloads SmolLM2-135M-Instruct (Hugging Face, Apache 2.0), and writes it as GGUF for llama.cpp.
+"""Downloads SmolLM2-Instruct (Hugging Face, Apache 2.0), and writes it as GGUF for llama.cpp.
 
-It is small enough to test a protocol on any machine, and too small to give good answers.
+    python scripts/small_model.py FILE [135M|360M|1.7B [Q8_0|Q4_0]]
+
+The smallest can test a protocol on any machine, and is too small to give good answers.
 """
 
 import json
@@ -13,12 +15,10 @@ import numpy as np
 from huggingface_hub import hf_hub_download
 from safetensors.numpy import load_file
 
-MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
-
-def fetched(name: str) -> dict:
+def fetched(model: str, name: str) -> dict:
     """Read one of the model's JSON files."""
-    return json.loads(Path(hf_hub_download(MODEL, name)).read_bytes())
+    return json.loads(Path(hf_hub_download(model, name)).read_bytes())
 
 
 def describe(writer: gguf.GGUFWriter, config: dict) -> None:
@@ -47,27 +47,29 @@ def add_vocabulary(writer: gguf.GGUFWriter, tokenizer: dict) -> None:
     writer.add_add_bos_token(value=False)
 
 
-def add_weights(writer: gguf.GGUFWriter, config: dict) -> None:
+def add_weights(writer: gguf.GGUFWriter, model: str, config: dict, precision: str) -> None:
     """Write its weights under llama.cpp's names."""
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
     head = config["hidden_size"] // config["num_attention_heads"]
-    for name, stored in load_file(hf_hub_download(MODEL, "model.safetensors")).items():
+    for name, stored in load_file(hf_hub_download(model, "model.safetensors")).items():
         weights = stored.astype(np.float32)
         if name.endswith(("q_proj.weight", "k_proj.weight")):
             # llama.cpp rotates neighbouring rows of a head, and Transformers its two halves.
             rows = np.arange(len(weights)).reshape(-1, 2, head // 2).transpose(0, 2, 1)
             weights = weights[rows.ravel()]
-        kind = gguf.GGMLQuantizationType["Q8_0" if weights.ndim > 1 else "F32"]
+        kind = gguf.GGMLQuantizationType[precision if weights.ndim > 1 else "F32"]
         own_name = names.get_name(name, try_suffixes=[".weight"])
         writer.add_tensor(own_name, gguf.quantize(weights, kind), raw_dtype=kind)
 
 
-def main(path: str) -> None:
+def main(path: str, size: str = "135M", precision: str = "Q8_0") -> None:
     """Write the file."""
-    writer, config = gguf.GGUFWriter(path, "llama"), fetched("config.json")
+    model = f"HuggingFaceTB/SmolLM2-{size}-Instruct"
+    writer, config = gguf.GGUFWriter(path, "llama"), fetched(model, "config.json")
     describe(writer, config)
-    add_vocabulary(writer, fetched("tokenizer.json"))
-    add_weights(writer, config)
+    add_vocabulary(writer, fetched(model, "tokenizer.json"))
+    writer.add_chat_template(fetched(model, "tokenizer_config.json")["chat_template"])
+    add_weights(writer, model, config, precision)
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()
@@ -75,4 +77,4 @@ def main(path: str) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(*sys.argv[1:])

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import demo
 from consensus_tui.app.app import ConsensusApp
-from consensus_tui.session import Session
+from consensus_tui.shared.session import Session
 from pictures import chromium
 
 PICTURE = Path(__file__).parent.parent / "docs/terminal.png"

@@ -7,6 +7,7 @@ import signal
 import subprocess
 from contextlib import ExitStack, contextmanager
 
+import coverage
 import psycopg
 import pytest
 from hypothesis import HealthCheck, settings
@@ -14,6 +15,7 @@ from sqlalchemy import make_url
 from werkzeug.routing import Rule
 
 import consensus_core
+from consensus_core.adapters.sql import locks
 from consensus_core.adapters.sql.store import SqlStore
 from consensus_core.adapters.sql.tables import metadata
 from consensus_web import create_app
@@ -21,6 +23,7 @@ from support import PLAN, ROOT, lacking, providers, servers, teams
 
 _OUTSIDE = re.compile(
     "CONSENSUS_(?!TEST_)|CLAUDE|ANTHROPIC|OPENAI|CODEX|CURSOR|GEMINI|BROWSER|.*DISPLAY|SSH_"
+    "|COPILOT|OPENCODE|PI_|AMP_|XDG_CONFIG_HOME"
 )
 
 # A shell ignores Ctrl-C for what it starts in the background, and our commands would inherit that.
@@ -43,6 +46,12 @@ def pytest_collection_finish():
     """Spare each full collection a walk through all that has been imported."""
     gc.freeze()
     gc.set_threshold(20_000)
+
+
+def pytest_sessionfinish():
+    """Save what was measured now, since xdist kills a worker that is slow to exit."""
+    if measuring := coverage.Coverage.current():
+        measuring.save()
 
 
 @pytest.fixture(autouse=True)
@@ -165,6 +174,12 @@ def clerk(tmp_path, monkeypatch):
 
     with instance(tmp_path, monkeypatch) as started:
         yield started
+
+
+@pytest.fixture
+def short_grace(monkeypatch):
+    """Has what is opened afterwards wait only a moment for a holder that has lost its lock."""
+    monkeypatch.setattr(locks, "GRACE_SECONDS", 0.5)
 
 
 @pytest.fixture

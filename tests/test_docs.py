@@ -5,9 +5,9 @@ import click
 import pytest
 
 from consensus_tui.cli import main
-from support import ROOT, commands
+from support import ROOT, commands, guides
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/**/*.md"))]
 EXAMPLES = [
     pytest.param(example, id=page.name)
     for page in PAGES
@@ -23,15 +23,13 @@ def test_each_python_example_runs_and_its_assertions_hold(example):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_each_link_leads_somewhere(page):
-    for path, heading in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+    prose = re.sub(r"^```.*?^```", "", page.read_text(), flags=re.DOTALL | re.MULTILINE)
+    for path, heading in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose):
         target = page.parent / path if path else page
         assert target.exists()
         if heading:
-            assert re.search(
-                rf"^#+ {heading.replace('-', '.')}$",
-                target.read_text(),
-                re.IGNORECASE | re.MULTILINE,
-            )
+            titles = re.findall(r"^#+ (.*)", target.read_text().lower(), re.MULTILINE)
+            assert heading in [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in titles]
 
 
 def shell_lines(page):
@@ -49,6 +47,17 @@ def test_the_loop_of_getting_started_runs_as_it_is_written(tmp_path):
         commands.run(*shlex.split(line, comments=True)[1:], cwd=tmp_path).stdout for line in lines
     ]
     assert printed[-1] == lines[-1].partition("# ")[2]
+
+
+@pytest.mark.parametrize("page", sorted(ROOT.glob("docs/guides/*.md")), ids=lambda page: page.stem)
+def test_each_guide_goes_as_it_is_written(page, repo, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    assert guides.Reader(repo).follow(page.read_text()) >= 3
+
+
+def test_a_guide_that_shows_the_wrong_output_fails(repo):
+    with pytest.raises(AssertionError, match="But it is:\nreal"):
+        guides.Reader(repo).follow("```console\n$ echo real\nmade ... up\n```\n")
 
 
 def test_every_command_in_the_manual_has_those_options():

@@ -15,7 +15,7 @@ PROGRAMS = ROOT / ".clients/node_modules/.bin"
 
 
 @pytest.fixture
-def me(repo, tmp_path, monkeypatch):
+def me(isolated, repo, tmp_path, monkeypatch):
     """The owner, serving, in an environment that holds nothing of whoever runs this."""
     for name in os.environ.keys() - {
         "PATH",

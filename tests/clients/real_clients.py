@@ -48,7 +48,9 @@ def test_conformance(home, tmp_path, version, scenario):
     assert (ended.returncode, " 0 failed" in ended.stdout) == (0, True), ended.stdout + ended.stderr
 
 
-def test_codex_calls_a_tool_that_writes_and_its_plan_goes_through_the_hook(repo, tmp_path):
+def test_codex_calls_a_tool_that_writes_and_its_plan_goes_through_the_hook(
+    isolated, repo, tmp_path
+):
     call = {
         "type": "function_call",
         "call_id": "c1",

@@ -8,6 +8,7 @@ from consensus_core import Edit, Invalid, registry
 from consensus_mcp import create_server
 from consensus_web import create_app
 from support import PLAN
+from support.mcp_calls import call, request, tools
 
 MODERN = {
     "io.modelcontextprotocol/protocolVersion": "2026-07-28",
@@ -21,24 +22,24 @@ def me():
         yield client
 
 
-def request(method, **params):
-    return {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
-
-
-def tools(server):
-    return {tool["name"]: tool for tool in server.handle(request("tools/list"))["result"]["tools"]}
-
-
-def call(server, name, **arguments):
-    result = server.handle(request("tools/call", name=name, arguments=arguments))["result"]
-    text = result["content"][0]["text"]
-    return text if result["isError"] else json.loads(text)
-
-
 def test_every_operation_but_those_for_people_is_a_tool_with_a_schema_and_hints(me):
     listed = tools(create_server(me))
-    for_people = {"sign_off", "invite", "sign_in", "sign_out", "follow_clerk"}
+    for_people = {
+        "sign_off",
+        "mark_reviewed",
+        "link_change",
+        "invite",
+        "sign_in",
+        "sign_out",
+        "follow_clerk",
+    }
     for_people |= {"destination_save", "destination_list", "destination_delete"}
+    for_people |= {"dismiss_flag", "restore_flag", "mark_build_reviewed"}
+    for_people |= {"keep_leftovers", "discard_leftovers"}
+    for_people |= {"list_unreadable_secrets"}
+    for_people |= {"notices", "clear_mention", "read_webhook", "set_webhook"}
+    for_people |= {"read_auto_answer", "set_auto_answer", "list_stalls"}
+    for_people |= {"read_sign_in_limit", "count_failed_sign_in"}
     assert {each.tool for each in registry.operations().values()} - listed.keys() == for_people
     for tool in listed.values():
         jsonschema.Draft202012Validator.check_schema(tool["inputSchema"])
@@ -52,8 +53,8 @@ def test_every_operation_but_those_for_people_is_a_tool_with_a_schema_and_hints(
 def test_the_working_set_is_small_and_cannot_resolve(me, plan, thread):
     server = create_server(me, tools="agent")
     listed = tools(server)
-    assert len(listed) <= 16
-    assert len(json.dumps(list(listed.values()))) <= 12_000
+    assert len(listed) <= 19
+    assert len(json.dumps(list(listed.values()))) <= 14_500
     assert '"Resolve"' not in json.dumps(listed)
     assert "only your user resolves" in call(
         server, "reply", Id=plan, Thread=thread, Text="Done.", Resolve=True
@@ -104,7 +105,7 @@ def test_a_short_answer_keeps_what_says_no(me, plan):
     read = call(server, "read_plan", Id=plan)
     assert (read["Plan"]["SignOff"]["Current"], read["Threads"][0]["Build"]) == (
         False,
-        {"Revision": 2, **build},
+        {"Revision": 2, "Round": 1, **build},
     )
 
 
@@ -211,7 +212,7 @@ def test_http_takes_batches_notifications_and_sets(me):
     )
     assert (
         len(web.post("/api/mcp?tools=agent", json=request("tools/list")).json["result"]["tools"])
-        == 16
+        == 19
     )
 
 

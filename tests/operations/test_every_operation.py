@@ -44,15 +44,19 @@ ODD_VALUES = [
 
 def plausible(plan, thread):
     return {
+        "Address": "192.0.2.7", "Llm": None,
         "Id": plan, "Thread": thread, "Project": "Default", "Folder": "fld-none", "Revision": 1,
         "Title": "A", "Name": "A", "Text": "A", "Key": "k", "Outcome": "A", "State": "Draft",
         "Verdict": "revise", "Anchor": "Friday", "Export": {}, "Timeout": 0,
+        "Files": [{"Path": "a.md", "Text": "A", "Id": plan, "Revision": 1}], "Digest": "none",
         "Path": "shop", "Type": "service", "Login": "a", "Role": "Watchers", "Event": {}, "Message": "m",
-        "Task": "answer", "Command": "true", "id": "none", "name": "A", "system": "A",
+        "Destination": None, "Task": "answer", "Command": "true", "id": "none", "name": "A", "system": "A",
         "members": ["ada", "rams"], "question": "A", "wait": 30,
         "boardId": "b", "action": {"type": "publish", "payload": {}}, "policyId": "p", "quorum": 1,
         "participants": [], "title": "A", "kind": "internal", "scopes": [], "definition": {},
         "templateId": "plan_review", "cronExpression": "@yearly", "replyText": "no", "idempotencyKey": "k",
+        "Line": 1, "Flag": "a", "Reason": "A", "Target": "1a2b3c4", "Quote": "Friday",
+        "Change": "1-2-0-1-0-1",
     }  # fmt: skip
 
 
@@ -62,14 +66,9 @@ def cursor_of(me):
 
 
 # A client over HTTP checks values itself, in the same way, before it sends them.
-# A value of the wrong type reaches no database, so it is tried on one.
-@pytest.mark.parametrize(
-    ("me", "values"),
-    [("sqlite", ODD_VALUES), ("postgresql", [-1, "", "x" * 600, {"Text": 5}])],
-    indirect=["me"],
-)
+@pytest.mark.parametrize("me", ["sqlite", "postgresql"], indirect=True)
 def test_odd_values_are_taken_or_refused_with_a_4xx_that_changes_nothing(
-    me, values, plan, thread, tmp_path, monkeypatch
+    me, plan, thread, tmp_path, monkeypatch
 ):
     monkeypatch.chdir(tmp_path)
     hold(me)
@@ -87,7 +86,7 @@ def test_odd_values_are_taken_or_refused_with_a_4xx_that_changes_nothing(
         if operation.name.removeprefix("guard_") in DOMAINS:
             continue  # each is guard_evaluate
         cursor = cursor_of(me)
-        for key, value in product(keys, values):
+        for key, value in product(keys, ODD_VALUES):
             try:
                 me.call(operation.name, {**usual, key: value})
             except ConsensusError as refusal:
@@ -111,7 +110,7 @@ def test_odd_values_are_taken_or_refused_with_a_4xx_that_changes_nothing(
         ("create_plan", {"Text": "é" * (1024 * 1024 + 1)}, TooLarge, "limit is 2 MB"),
         ("create_plan", {"Text": "a\0b"}, Invalid, r"Text holds a NUL character \(U\+0000\) at 1"),
         ("create_plan", {"Text": "\udc00"}, Invalid, "lone surrogate"),
-        ("create_plan", {"Kind": "memo"}, Invalid, "Kind must be one of plan, document"),
+        ("create_plan", {"Kind": "cache"}, Invalid, "Kind must be one of plan, document"),
         ("create_plan", {"Text": json.loads("[" * 101 + "]" * 101)}, Invalid, "100 levels"),
         ("reply", {"Text": "x" * (256 * 1024 + 1)}, TooLarge, "limit is 256 KB"),
         ("reply", {"Edits": [{"Old": "five"}]}, Invalid, r"Edits\[0\].New is required"),

@@ -4,13 +4,12 @@ CONSENSUS_TEST_KILLS sets how many kills there are on each database.
 """
 
 import os
-import resource
 import socket
 import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing
 from itertools import islice
 
 import psutil
@@ -19,12 +18,13 @@ import pytest
 
 import consensus_core
 from consensus_core import Unavailable
-from consensus_core.adapters.sql import databases, waiting
+from consensus_core.adapters.sql import databases, write_queue
 from consensus_core.adapters.sql.store import SqlStore
 from consensus_core.rules.events import Event
 from consensus_web import create_app
 from support import ROOT, postgres, servers, writers
 from support.commands import until
+from support.faults import no_file_may_grow
 
 KILLS = int(os.environ.get("CONSENSUS_TEST_KILLS", "12"))
 
@@ -64,17 +64,6 @@ def test_a_backup_taken_under_load_restores_whole(database, home, tmp_path, monk
             assert restored.create_plan(title="More").id
 
 
-@contextmanager
-def no_file_may_grow(pids):
-    """Stand in for a full disk. A write past the limit fails, as one on a full disk does."""
-    before = resource.getrlimit(resource.RLIMIT_FSIZE)
-    for pid in pids:
-        resource.prlimit(pid, resource.RLIMIT_FSIZE, (1, before[1]))
-    yield
-    for pid in pids:
-        resource.prlimit(pid, resource.RLIMIT_FSIZE, before)
-
-
 def test_a_full_disk_is_a_503_and_then_the_server_goes_on(home):
     with servers.in_process(home) as server, consensus_core.connect(server.url) as me:
         plan = me.create_plan(title="Before").id
@@ -105,7 +94,7 @@ def test_so_is_a_postgresql_that_has_no_room(postgresql):
 def test_a_locked_database_is_a_503_for_writers_alone_and_only_while_it_lasts(
     database, monkeypatch
 ):
-    monkeypatch.setattr(waiting, "BUSY_SECONDS", 0.2)
+    monkeypatch.setattr(write_queue, "BUSY_SECONDS", 0.2)
     with consensus_core.open(database) as me, closing(databases.choose(database)) as other:
         web = create_app(me).test_client()
         with other.transaction(write=True):
@@ -116,7 +105,7 @@ def test_a_locked_database_is_a_503_for_writers_alone_and_only_while_it_lasts(
 
 
 def test_a_spent_pool_is_a_503_and_events_go_on_afterwards(postgresql, monkeypatch):
-    monkeypatch.setattr(waiting, "BUSY_SECONDS", 0.2)
+    monkeypatch.setattr(write_queue, "BUSY_SECONDS", 0.2)
     with closing(SqlStore(postgresql)) as store, ExitStack() as readers:
         with pytest.raises(Unavailable, match="connections to it are busy"):  # noqa: PT012
             while True:

@@ -6,6 +6,8 @@ Each folder of `formats/` was written by `scripts/keep_format.py`, and is never 
 import gzip
 import json
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -31,10 +33,15 @@ def unpacked(folder, home):
     """Put a kept database in a home, and give the calls that were made on it, with their answers."""
     home.mkdir()
     (home / "consensus.db").write_bytes(gzip.decompress((folder / "consensus.db.gz").read_bytes()))
+    for key in folder.glob("*.key"):
+        shutil.copy(key, home)
     return json.loads(gzip.decompress((folder / "answers.json.gz").read_bytes()))
 
 
 def differing(me, answers):
+    for name, _, answer in answers:
+        if name == "list_llms":  # the kinds are not stored, and a release may add one
+            assert {*answer.pop("Kinds", ())} <= {*me.list_llms().kinds}
     return [
         (name, given) for name, given, answer in answers if not holds(me.call(name, given), answer)
     ]
@@ -93,3 +100,40 @@ def test_migrate_to_refuses_a_used_database_and_a_running_server(home, postgresq
         with pytest.raises(Conflict, match="CONSENSUS_DATABASE is set"):
             Home().migrate_to(postgresql)
         assert me.create_plan(title="Still here").id
+
+
+@pytest.mark.parametrize(
+    ("verdict", "current", "sent_back", "reviews"),
+    [("revise", True, 1, 0), ("approve", False, 0, 1), ("approve", True, 0, 0)],
+)
+def test_an_unsettled_plan_of_the_first_release_reaches_an_inbox(
+    home, verdict, current, sent_back, reviews
+):
+    unpacked(FORMATS[0].with_name("0006"), home)
+    with closing(sqlite3.connect(home / "consensus.db")) as database, database:
+        plan, body = database.execute(
+            "SELECT id, body FROM plans WHERE title LIKE 'Rate limits%'"
+        ).fetchone()
+        stored = json.loads(body)
+        stamp = {"by": "user", "at": stored["updated"], "revision": 1}
+        stored |= {
+            "review": None,
+            "submitted": None,
+            "sign_off": stamp | {"verdict": verdict, "current": current},
+        }
+        database.execute(
+            "UPDATE plans SET body = ?, in_review = 0 WHERE id = ?", [json.dumps(stored), plan]
+        )
+    with consensus_core.home(works=False) as me:
+        inboxes = [each.waiting(plan=plan) for each in (me, me.as_service("claude-code"))]
+        assert (sum(len(each.sent_back) for each in inboxes), len(inboxes[0].reviews)) == (
+            sent_back,
+            reviews,
+        )
+
+
+def test_a_council_that_was_stored_with_no_outcome_has_one(home):
+    unpacked(FORMATS[0], home)
+    with consensus_core.home(works=False) as me:
+        (listed,) = me.list_consensus_runs().runs
+        assert listed.result == me.read_consensus_run(id=listed.id).run.result == "Carried: Redis"

@@ -14,7 +14,7 @@ import pytest
 
 import consensus_core
 from consensus_core import Unavailable
-from consensus_core.adapters.sql import waiting
+from consensus_core.adapters.sql import write_queue
 from consensus_core.adapters.sql.store import SqlStore
 from consensus_core.rules.events import Event
 from support import commands, postgres, servers
@@ -135,7 +135,7 @@ def test_a_worker_needs_postgresql():
 
 
 def test_events_cross_by_notification_and_not_by_looking(postgresql, monkeypatch):
-    monkeypatch.setattr(waiting, "SELDOM_SECONDS", 10_000)
+    monkeypatch.setattr(write_queue, "SELDOM_SECONDS", 10_000)
     with (
         consensus_core.open(postgresql) as one,
         consensus_core.open(postgresql) as two,

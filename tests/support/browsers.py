@@ -46,3 +46,35 @@ def select(page, first, last=None, nth=0):
 def painted(page, name):
     """List the words that have a highlight."""
     return page.evaluate("(name) => [...(CSS.highlights.get(name) ?? [])].map(String)", name)
+
+
+def write_comment(page, passage, text):
+    """Type a comment on some words, and leave it unposted."""
+    select(page, passage)
+    page.keyboard.press("c")
+    box = page.get_by_role("textbox", name="Comment")
+    box.fill(text)
+    return box
+
+
+def open_setting(page, name):
+    """Choose a row of the sidebar's menu."""
+    page.get_by_role("navigation").get_by_role("button", name="Settings").click()
+    page.get_by_role("dialog").get_by_text(name).click()
+
+
+def open_verdict(page, verb):
+    """Press Approve or Send back, and give the dialog."""
+    page.get_by_role("button", name=verb, exact=True).click()
+    dialog = page.get_by_role("dialog")
+    dialog.wait_for()
+    return dialog
+
+
+def choose(page, menu, name):
+    """Open one of the bar's menus by its id, and press what has this name in it."""
+    page.locator(f"#{menu} > summary").click()
+    row = page.locator(f"#{menu}")
+    row.get_by_role("button", name=name, exact=True).or_(
+        row.get_by_role("link", name=name, exact=True)
+    ).click()

@@ -16,6 +16,20 @@ from svix.webhooks import Webhook
 
 SECRET = "whsec_" + base64.b64encode(b"a secret for tests only.").decode()
 
+# All of Clerk's script that the sign-in screen uses.
+_SCRIPT = """
+const session = sessionStorage.clerk && { status: "active", getToken: async () => TOKEN };
+window.Clerk = {
+  session,
+  load: async () => {},
+  signOut: ({ redirectUrl }) => { delete sessionStorage.clerk; location.assign(redirectUrl); },
+  mountSignIn(place, { forceRedirectUrl }) {
+    const onclick = () => { sessionStorage.clerk = "in"; location.assign(forceRedirectUrl); };
+    place.append(Object.assign(document.createElement("button"), { textContent: "Continue", onclick }));
+  },
+};
+"""
+
 
 def new_key():
     return rsa.generate_private_key(public_exponent=65537, key_size=2048)
@@ -32,6 +46,8 @@ class _Keys(BaseHTTPRequestHandler):
         ]
         status, body = instance.failure or (200, json.dumps({"keys": keys}))
         self.send_response(status if self.path == "/.well-known/jwks.json" else 404)
+        if status == 429:
+            self.send_header("Retry-After", "60")
         self.send_header("Content-Length", str(len(body)))
         self.end_headers()
         self.wfile.write(body.encode())
@@ -60,6 +76,18 @@ class Instance(ThreadingHTTPServer):
         claims = {claim: value for claim, value in (claims | changes).items() if value is not None}
         return jwt.encode(
             claims, None if algorithm == "none" else key or self.keys[kid], algorithm, {"kid": kid}
+        )
+
+    def serve_script(self, page, token):
+        """Give a Playwright page a Clerk whose Continue button signs in with a token."""
+        script = _SCRIPT.replace("TOKEN", json.dumps(token))
+        served = {
+            "content_type": "text/javascript",
+            "headers": {"Access-Control-Allow-Origin": "*"},
+        }
+        page.route(
+            f"{self.issuer}/npm/**",
+            lambda route: route.fulfill(body=script * ("clerk-js" in route.request.url), **served),
         )
 
 

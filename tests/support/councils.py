@@ -24,8 +24,9 @@ def stance(label, confidence="high", dealbreaker="no"):
 
 def asked(request):
     """Give the persona that a request is for, or else its own prompt's last word; its phase; its prompt."""
-    system = request.get("system") or request["messages"][0]["content"]
-    prompt = request["messages"][-1]["content"]
+    messages = request.get("messages") or request["input"]
+    system = request.get("system") or request.get("instructions") or messages[0]["content"]
+    prompt = messages[-1]["content"]
     prompt = prompt if isinstance(prompt, str) else prompt[0]["text"]
     who = next((each.id for each in SHIPPED if each.system in system), system.split()[-1])
     phase = next(name for name, mark in _PHASES.items() if re.search(mark, prompt))

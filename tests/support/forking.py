@@ -10,10 +10,10 @@ from pathlib import Path
 _CONTEXT = multiprocessing.get_context("forkserver")
 _CONTEXT.set_forkserver_preload(
     [
-        "consensus_core.adapters.http",
+        "consensus_core.adapters.http.backend",
         "consensus_core.adapters.sql.store",
         "consensus_core.engines.supervisor",
-        "consensus_tui.session",
+        "consensus_tui.shared.session",
         "alembic.command",
         "httpcore",
         "markdown_it",

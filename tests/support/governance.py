@@ -1,9 +1,10 @@
 """Short ways to say governance's calls, and a stand-in for GitHub."""
 
+import threading
 from contextlib import contextmanager
 from types import SimpleNamespace
 
-from flask import Flask, request
+from flask import Flask, redirect, request
 
 from support import servers
 
@@ -63,14 +64,7 @@ def diff_of(path, *added, removed=()):
     return head + f"@@ -7,{len(removed)} +7,{len(added)} @@\n" + "\n".join(lines) + "\n"
 
 
-@contextmanager
-def github():
-    """Serve the pull request shop/app#7, as GitHub's REST API documents it."""
-    app, base = Flask(__name__), "/repos/shop/app"
-    pull = SimpleNamespace(
-        sha="a" * 40, diff=diff_of("cart.py", "DAYS = 7"), merges=[], checks=["success"]
-    )
-
+def _refuse_as_github(app, pull):
     @app.before_request
     def authorise():
         return (
@@ -79,6 +73,39 @@ def github():
             else ({"message": "Bad credentials"}, 401)
         )
 
+    @app.before_request
+    def refuse():
+        """`hidden` is what a fine-grained token cannot read, and `troubles` the next failures."""
+        if request.path.startswith("/repos/shop/old/"):
+            rest = request.full_path.removeprefix("/repos/shop/old")
+            moved = f"{pull.moved_to or pull.url}/repositories/1{rest}"
+            return redirect(moved, 301 if request.method == "GET" else 307)
+        if request.path.endswith(pull.hidden):
+            return {"message": "Resource not accessible by personal access token"}, 403
+        pull.puts += request.method == "PUT"
+        if pull.troubles and pull.troubles[0][0] == request.method:
+            _, acts, answer = pull.troubles.pop(0)
+            if acts:
+                app.dispatch_request()
+            return answer
+        return None
+
+
+@contextmanager
+def github():
+    """Serve the pull request shop/app#7, as GitHub's REST API documents it."""
+    app, base = Flask(__name__), "/repos/shop/app"
+    pull = SimpleNamespace(
+        sha="a" * 40, diff=diff_of("cart.py", "DAYS = 7"), merges=[], checks=["success"]
+    )
+
+    pull.moved_to, pull.hidden, pull.troubles, pull.puts = "", (), [], 0
+    # `merging` is called in the middle of a merge. A status that it gives replaces the answer.
+    pull.merging, pull.busy, pull.refused = lambda: None, threading.Lock(), []
+
+    _refuse_as_github(app, pull)
+
+    @app.get("/repositories/1/pulls/7")
     @app.get(f"{base}/pulls/7")
     def read():
         return {
@@ -87,7 +114,7 @@ def github():
             "merge_commit_sha": "c" * 40,
             "title": "Keep carts",
             "head": {"sha": pull.sha},
-            "base": {"ref": "main", "sha": "b" * 40},
+            "base": {"ref": "main", "sha": "b" * 40, "repo": {"full_name": "shop/app"}},
         }
 
     @app.get(f"{base}/compare/<span>")
@@ -115,7 +142,15 @@ def github():
     def merge():
         if request.json["sha"] != pull.sha:
             return {"message": "Head branch was modified. Review and try the merge again."}, 409
+        if pull.merges or not pull.busy.acquire(blocking=False):
+            reason = "Pull Request is not mergeable" if pull.merges else "Merge already in progress"
+            pull.refused.append(reason)
+            return {"message": reason}, 405
+        status = pull.merging()
         pull.merges.append(request.json)
+        pull.busy.release()
+        if status:
+            return {"message": "Server Error"}, status
         return {"sha": "c" * 40, "merged": True, "message": "Pull Request successfully merged"}
 
     with servers.in_thread(app) as pull.url:

@@ -8,7 +8,7 @@ from rich.cells import cell_len
 from textual import events
 
 from consensus_tui.app.app import ConsensusApp
-from consensus_tui.session import Session
+from consensus_tui.shared.session import Session
 
 PATIENCE = 60
 QUIET_ROUNDS = 3

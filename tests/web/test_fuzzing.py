@@ -41,7 +41,8 @@ def furnish(me):
 def test_no_request_gets_a_500(database, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(Providers, "ask", refuse)
-    monkeypatch.setattr(Providers, "check", refuse)
+    monkeypatch.setattr(Providers, "inspect", refuse)
+    monkeypatch.setattr(Providers, "models", refuse)
     with consensus_core.home(database=database, works=False) as me:
         schema, statuses = (
             schemathesis.openapi.from_wsgi("/api/openapi.json", create_app(me)),

@@ -156,11 +156,16 @@ def test_openapi_is_valid_has_every_route_and_fits_real_answers(
     hold(me, council, board=council)
     known |= {"id": council, "runId": council, "jobId": job}
     ids = {"users": {"Id": "user"}, "runs": {"Id": run}}
+    file = {"Path": "a.md", "Text": "- [ ] A", "Pictures": [{"Path": "a.gif", "Data": "R0lGODlh"}]}
+    pictured = me.read_plan(id=me.submit_set(project="Default", key="k", files=[file]).files[0].id)
+    of_set = {"Id": pictured.id, "Digest": pictured.plan.pictures[0].digest}
     for operation in registry.operations().values():
         described = document["paths"][operation.path][operation.method.lower()]
         if not operation.has_body:
-            path = operation.path.format_map(known | ids.get(operation.path.split("/")[2], {}))
-            answer = web.get(path, query_string={"Text": "five", "Project": "Default", "wait": 0})
+            own = of_set if operation.subject in ("sets", "links") else {}
+            path = operation.path.format_map(known | ids.get(operation.path.split("/")[2], own))
+            query = {"Text": "five", "Project": "Default", "wait": 0, "Address": "192.0.2.7"}
+            answer = web.get(path, query_string=query)
             assert answer.status_code == 200, answer.text
             schema = described["responses"][str(answer.status_code)]["content"][answer.mimetype][
                 "schema"

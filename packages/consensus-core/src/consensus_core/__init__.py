@@ -5,11 +5,9 @@ classes of their answers are in `consensus_core.answers`, and the pure rules in 
 """
 
 from consensus_core import answers
-from consensus_core.backend import Answer, EventStream
-from consensus_core.checkout import Checkout
-from consensus_core.client import Client
-from consensus_core.machine import Home, open_page, write_file
-from consensus_core.opening import connect, home, open, work
+from consensus_core.client.client import Client
+from consensus_core.kernel.backend import Answer, EventStream
+from consensus_core.kernel.version import VERSION
 from consensus_core.rules.access.callers import Credentials
 from consensus_core.rules.errors import (
     Conflict,
@@ -36,7 +34,10 @@ from consensus_core.rules.plans.views import Summary, ThreadView
 from consensus_core.rules.stamps import Stamp
 from consensus_core.rules.text.edits import Edit
 from consensus_core.rules.wire import from_wire, to_wire
-from consensus_core.version import VERSION
+from consensus_core.runtime.checkout import Checkout
+from consensus_core.runtime.factory import connect, fetch_json, home, open, work
+from consensus_core.runtime.home import Home, open_page, write_file
+from consensus_core.runtime.worktree import Worktree
 
 __version__ = VERSION
 __all__ = [
@@ -78,8 +79,10 @@ __all__ = [
     "TooMany",
     "Unauthorized",
     "Unavailable",
+    "Worktree",
     "answers",
     "connect",
+    "fetch_json",
     "from_wire",
     "home",
     "open",

@@ -48,7 +48,11 @@ def mcp(
     agent: str | None,
     database: str | None,
 ) -> None:
-    """Serve MCP on stdin and stdout."""
+    """Serve MCP on stdin and stdout.
+
+    Without --tools, every operation is a tool. That is more than the 128 tools that some clients
+    take. For a coding agent, use --tools paged: it has 18 tools, and no answer is over 40 KB.
+    """
     try:
         place = Home(home)
         if named := place.chosen(server):

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from consensus_core import Client, ConsensusError, NotFound, Unavailable, weight
+from consensus_core import Client, ConsensusError, NotFound, Unavailable, offload
 from consensus_core.rules.access.callers import service_name
 from consensus_core.rules.wire import Json
 from consensus_mcp import prompts, protocol, resources
@@ -47,7 +47,7 @@ class Server:
         """Answer a parsed JSON-RPC message or batch. A notification gets None."""
         if not (isinstance(message, list) and message):
             return self._reply(message)
-        with weight.borne():
+        with offload.disabled():
             return [reply for reply in map(self._reply, message) if reply] or None
 
     def is_slow(self, message: object) -> bool:
@@ -78,7 +78,7 @@ class Server:
     def _failures_as_errors(self) -> Iterator[None]:
         try:
             yield
-        except (RpcError, weight.Heavy):
+        except (RpcError, offload.Heavy):
             raise
         except ConsensusError as refusal:
             self._source.notice(refusal)

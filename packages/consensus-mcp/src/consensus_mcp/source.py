@@ -4,7 +4,17 @@ import threading
 from collections.abc import Collection
 from pathlib import Path
 
-from consensus_core import Checkout, Client, ConsensusError, Home, Unauthorized, Unavailable
+from consensus_core import (
+    Checkout,
+    Client,
+    ConsensusError,
+    Home,
+    Unauthorized,
+    Unavailable,
+    Worktree,
+)
+from consensus_core.rules.plans.working_copies import WorkingCopy
+from consensus_core.rules.wire import Json
 
 
 class Source:
@@ -33,6 +43,19 @@ class Source:
         """Give the usual project, which is made if it is missing and `make` allows."""
         return self._project
 
+    def with_evidence(self, client: Client, operation: str, arguments: Json) -> Json:  # noqa: ARG002
+        """Add what the agent's own worktree knows to a call, where that is at hand."""
+        return arguments
+
+    def working_copy(self) -> WorkingCopy | None:
+        """Say where the agent works, if this process runs beside it."""
+        return None
+
+    @property
+    def command_options(self) -> dict[str, str]:
+        """What the user's commands need, to act on the home that this process uses."""
+        return {}
+
     def notice(self, refusal: ConsensusError) -> None:
         """Hear of a call that failed."""
 
@@ -51,7 +74,7 @@ class CommandSource(Source):
         self, home: Home, server: str | None, token: str | None, project: str | None, folder: Path
     ) -> None:
         self._home, self._server, self._token, self._project = home, server, token, project
-        self._checkout = Checkout.around(folder)
+        self._folder, self._checkout = folder, Checkout.around(folder)
         self._found: list[Client] = []
         self._stale = True
         self._finding = threading.Lock()
@@ -79,6 +102,19 @@ class CommandSource(Source):
             return self._project
         find = self._checkout.project if make else self._checkout.find_project
         return find(self.client(), remote=self._home.chosen(self._server) is not None)
+
+    def with_evidence(self, client: Client, operation: str, arguments: Json) -> Json:
+        """Add the diff of the worktree that the command runs in, or a line's origin there."""
+        return self._checkout.with_evidence(client, operation, arguments)
+
+    def working_copy(self) -> WorkingCopy | None:
+        """Ask git each time, since the agent may switch branches."""
+        return Worktree.around(self._folder).working_copy() if self._checkout.in_git else None
+
+    @property
+    def command_options(self) -> dict[str, str]:
+        """Those of the home that the command was given."""
+        return self._home.command_options
 
     def notice(self, refusal: ConsensusError) -> None:
         """Look for the server and its token again, if it was not reached or did not know us."""

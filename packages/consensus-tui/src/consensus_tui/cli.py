@@ -8,36 +8,31 @@ from typing import TYPE_CHECKING
 
 import click
 
+from consensus_tui.commands.catalog import GROUPS, MODULES
+
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoints
 
-# Our own commands, by the module of `commands` that has them.
-_MODULES = {
-    "reading": ("waiting", "plans", "show", "diff", "search"),
-    "posting": ("comment", "reply", "resolve", "sign-off", "ask"),
-    "files": ("report", "export", "import", "backup"),
-    "housekeeping": ("servers", "stop", "migrate-to", "completion"),
-    "login": ("login", "logout"),
-    "people": ("users", "invite", "tokens", "activity", "roles"),
-    "models": ("models", "tasks"),
-    "runs": ("run", "runs", "changes"),
-    "councils": ("council", "councils"),
-    "guard": ("guard",),
-    "governance": ("approvals", "approve", "audit", "workflows"),
-    "call": ("call",),
-    "review": ("review",),
-    "tui": ("tui",),
-    "hook": ("hook",),
-    "setup": ("setup",),
-}
-_OWN = {name: module for module, names in _MODULES.items() for name in names}
+_NAME_WIDTH = max(map(len, MODULES))
 
 
 class _Installed(click.Group):
     """Loads only the command that is run: that starts fast, and `serve` can patch for gevent."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:  # noqa: ARG002
-        return sorted({*_OWN, *_others().names})
+        return sorted({*MODULES, *_others().names})
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        unlisted = set(_others().names)
+        for title, group in GROUPS.items():
+            rows = [(n, each.summary) for n, each in group.items() if each.module or n in unlisted]
+            unlisted -= group.keys()
+            with formatter.section(title):
+                formatter.write_dl([(name.ljust(_NAME_WIDTH), summary) for name, summary in rows])
+        added = filter(None, (self.get_command(ctx, name) for name in sorted(unlisted)))
+        if rows := [(str(each.name), each.get_short_help_str()) for each in added]:
+            with formatter.section("From other packages"):
+                formatter.write_dl(rows)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:  # noqa: ARG002
         # Loading makes many objects and no garbage, so collecting would only slow it.
@@ -50,9 +45,9 @@ class _Installed(click.Group):
 
 
 def _load(name: str) -> click.Command | None:
-    if name not in _OWN:
+    if name not in MODULES:
         return next((point.load() for point in _others() if point.name == name), None)
-    members = vars(import_module(f"consensus_tui.commands.{_OWN[name]}")).values()
+    members = vars(import_module(f"consensus_tui.commands.{MODULES[name]}")).values()
     return next(each for each in members if isinstance(each, click.Command) and each.name == name)
 
 
@@ -81,6 +76,9 @@ def _print_version(context: click.Context, _: click.Parameter, wanted: bool) -> 
     help="Show the version and exit.",
 )
 def main(home: Path | None) -> None:
-    """Agree on a plan with your AI agents before it is built."""
+    """Agree on a plan with your AI agents before it is built.
+
+    `consensus COMMAND --help` describes a command and its options.
+    """
     if home:
         os.environ["CONSENSUS_HOME"] = str(home)

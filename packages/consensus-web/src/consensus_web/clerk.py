@@ -3,12 +3,13 @@
 The libraries load on first use, since most servers never need them.
 """
 
+import time
 from collections.abc import Mapping
 from datetime import UTC, datetime
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from consensus_core import Invalid, Unauthorized, Unavailable
+from consensus_core import Invalid, Unauthorized, Unavailable, fetch_json
 from consensus_core.rules import limits
 from consensus_core.rules.access.clerk import ClerkSession
 
@@ -68,7 +69,7 @@ def _key(issuer: str, key_id: str) -> "PyJWK":
     try:
         known = keys.get_signing_keys()
         return keys.get_signing_key(key_id)
-    except (jwt.PyJWTError, OSError, ValueError) as error:
+    except (jwt.PyJWTError, Unavailable, ValueError) as error:
         if known and type(error) is jwt.PyJWKClientError:
             raise  # we have the keys, and this is none of them
         raise Unavailable(f"Clerk's keys cannot be fetched from {issuer}; try again") from error
@@ -78,9 +79,18 @@ def _key(issuer: str, key_id: str) -> "PyJWK":
 def _keys(issuer: str) -> "PyJWKClient":
     from jwt import PyJWKClient
 
-    return PyJWKClient(
-        f"{issuer}/.well-known/jwks.json",
-        headers={"User-Agent": "Consensus"},
-        timeout=_FETCH_SECONDS,
-        cooldown_duration=_REFETCH_SECONDS,
-    )
+    class Keys(PyJWKClient):
+        """PyJWT's cache of keys, filled by the policy that all outside calls follow."""
+
+        not_before = 0.0
+
+        def fetch_data(self) -> Any:
+            if time.monotonic() < self.not_before:
+                raise Unavailable("Clerk has asked us to wait")
+            try:
+                return fetch_json("Clerk", self.uri, seconds=_FETCH_SECONDS)
+            except Unavailable as failure:
+                self.not_before = time.monotonic() + failure.extra.get("RetryAfter", 0)
+                raise
+
+    return Keys(f"{issuer}/.well-known/jwks.json", cooldown_duration=_REFETCH_SECONDS)

@@ -8,7 +8,7 @@ from flask import Flask, Response, request
 from consensus_core import Client, ConsensusError
 from consensus_core.rules import limits
 from consensus_core.rules.wire import Json
-from consensus_web.gate import caller
+from consensus_web.request_checks import caller
 from consensus_web.rest import json_body, vouch_for_body
 
 _HEARTBEAT_SECONDS = 25

@@ -6,7 +6,7 @@ from flask import Flask, Response, request
 
 from consensus_core.rules import limits
 from consensus_web.answers import json_response
-from consensus_web.gate import caller
+from consensus_web.request_checks import caller
 from consensus_web.rest import read_body, vouch_for_body
 
 

@@ -18,10 +18,10 @@ from flask import Flask, Response, request
 from werkzeug.test import run_wsgi_app
 
 import consensus_core
-from consensus_core import Unavailable, registry, weight
+from consensus_core import Unavailable, offload, registry
 from consensus_core.rules import limits
 from consensus_core.rules.settings import ServerSettings
-from consensus_web import gate, logs, rest
+from consensus_web import logs, request_checks, rest
 from consensus_web.app import create_app
 
 _MOST = 4
@@ -30,7 +30,7 @@ _PIECE = 256 * limits.KB
 _NICENESS = 10
 
 
-class Briefing(NamedTuple):
+class HelperConfig(NamedTuple):
     """What a helper needs to be the same application."""
 
     home: str
@@ -43,7 +43,7 @@ class Briefing(NamedTuple):
 class Helpers:
     """Started as they are needed. One is kept for next time, and all end with the server."""
 
-    def __init__(self, briefing: Briefing) -> None:
+    def __init__(self, briefing: HelperConfig) -> None:
         self._briefing, self._places = briefing, threading.Semaphore(_MOST)
         self._idle: list[subprocess.Popen[bytes]] = []
 
@@ -55,14 +55,14 @@ class Helpers:
             operation = registry.operations().get(name := request.endpoint or "")
             # One that waits would keep a helper from others.
             may_leave = (operation and not operation.slow and name != "sign_in") or name == "mcp"
-            weight.shunned.set(bool(may_leave) or name.startswith("page."))
-            if not (may_leave and rest.may_exceed(weight.HEAVY_BYTES)):
+            offload.enabled.set(bool(may_leave) or name.startswith("page."))
+            if not (may_leave and rest.may_exceed(offload.HEAVY_BYTES)):
                 return None
-            gate.caller().call("me")  # so that no stranger starts a process
+            request_checks.caller().call("me")  # so that no stranger starts a process
             body = rest.read_body(operation.body_limit if operation else limits.BODY_BYTES)
-            return self._answer(body) if len(body) > weight.HEAVY_BYTES else None
+            return self._answer(body) if len(body) > offload.HEAVY_BYTES else None
 
-        app.register_error_handler(weight.Heavy, lambda _: self._answer(request.get_data()))
+        app.register_error_handler(offload.Heavy, lambda _: self._answer(request.get_data()))
 
     def _answer(self, body: bytes) -> Response:
         environ = {k: v for k, v in request.environ.items() if isinstance(v, str)}

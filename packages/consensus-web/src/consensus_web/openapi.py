@@ -32,7 +32,7 @@ def describe_api() -> Json:
     }
     paths["/api/health"]["get"] = {
         "operationId": "health",
-        "description": "Say whether the server can use its database. It needs no token.",
+        "description": "Say whether the server can read and save its work. It needs no token.",
         "responses": {"200": _response(JSON, {"type": "object"}), "default": _REFUSAL},
     }
     paths["/api/clerk"]["get"] = {

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 from flask import Flask, Response, request
 from werkzeug.exceptions import RequestEntityTooLarge
@@ -14,9 +14,10 @@ from consensus_core.registry import JSON, Operation
 from consensus_core.rules import limits
 from consensus_core.rules.wire import Json
 from consensus_web.answers import json_response
-from consensus_web.gate import caller
+from consensus_web.request_checks import caller
 
 _UNVOUCHED_BYTES = 256 * limits.KB
+_DOT_SEGMENTS = (".", "..")
 _ALSO_UNDER_DB = re.compile(r"^/api/consensus/(groups|runs)")
 
 
@@ -72,7 +73,7 @@ def json_body(limit: int = limits.BODY_BYTES) -> Json:
 
 def _perform(operation: Operation, /, **in_path: str) -> Response:
     query = _query(operation) if request.query_string else {}
-    path = {key: unquote(value) for key, value in in_path.items()}
+    path = {key: _from_segment(value) for key, value in in_path.items()}
     if operation.has_body:
         vouch_for_body()
     sent = json_body(operation.body_limit) if operation.has_body else {}
@@ -82,6 +83,16 @@ def _perform(operation: Operation, /, **in_path: str) -> Response:
     if operation.media_type == JSON:
         return json_response(body, status)
     return Response(body, status, mimetype=operation.media_type)
+
+
+def to_segment(value: str) -> str:
+    """Write a parameter into a path. A browser takes `..` as a step up, so a space follows it."""
+    return quote(f"{value} " if value in _DOT_SEGMENTS else value, safe="")
+
+
+def _from_segment(segment: str) -> str:
+    value = unquote(segment)
+    return bare if (bare := value.removesuffix(" ")) in _DOT_SEGMENTS else value
 
 
 def _query(operation: Operation) -> dict[str, str]:

@@ -24,9 +24,10 @@ from gevent.pywsgi import WSGIHandler, WSGIServer
 
 import consensus_core
 from consensus_core import Client, ConsensusError, Credentials, Home, NotFound, Unavailable
-from consensus_web import logs
+from consensus_core.rules import commands
+from consensus_web import connections, logs
 from consensus_web.app import create_app
-from consensus_web.offloading import Briefing, Helpers
+from consensus_web.offloading import HelperConfig, Helpers
 from consensus_web.page import sample
 
 _ADDRESSES = {"Local": "127.0.0.1", "Public": "0.0.0.0"}  # noqa: S104
@@ -41,7 +42,7 @@ _logger = logging.getLogger(__name__)
 
 class _Handler(WSGIHandler):
     def get_environ(self) -> dict[str, Any]:
-        return {**super().get_environ(), "RAW_URI": self.path}
+        return {**super().get_environ(), "RAW_URI": self.path, connections.SOCKET: self.socket}
 
     def log_request(self) -> None:
         if _logger.isEnabledFor(logging.INFO):
@@ -74,17 +75,21 @@ def run(
     # Settled once, since every helper must open the very same one.
     database = database or Home(home).database()
     with consensus_core.home(home, database=database) as client:
-        settings = attrs.evolve(client.read_settings().settings, **overrides)
+        stored = client.read_settings()
+        for warning in stored.warnings:
+            _logger.warning("In %s, %s", stored.path, warning)
+        settings = attrs.evolve(stored.settings, **overrides)
         if settings.scope == "None":
             raise Unavailable("Scope is None, so there is nothing to listen on; try --scope Local")
         instance = secrets.token_hex(8)
         listener = _listen(_ADDRESSES[settings.scope], settings.port, home)
         port = listener.getsockname()[1]
+        settings = attrs.evolve(settings, port=port)
         address, requests = f"http://127.0.0.1:{port}", Pool()
         app = create_app(client, settings, instance=instance)
         if not _IN_MEMORY.fullmatch(database):
             Helpers(
-                Briefing(str(Home(home).path), database, settings, address, log_format)
+                HelperConfig(str(Home(home).path), database, settings, address, log_format)
             ).install(app)
         server = WSGIServer(
             listener,
@@ -108,7 +113,7 @@ def run(
             reach = "this machine only" if settings.scope == "Local" else "open to the network"
             say(f"Consensus is at {address} ({reach}). Ctrl-C stops it.")
             if token:
-                say("Everyone must sign in. For your own link, run: consensus invite")
+                say(f"Everyone must sign in. For your own link, run: {_invite(Home(home))}")
             if browse:
                 consensus_core.open_page(address)
             stop.wait()
@@ -116,6 +121,12 @@ def run(
         requests.join(timeout=_GRACE_SECONDS)
     # With the store closed, whatever still waits has its refusal to send.
     server.stop(timeout=_GRACE_SECONDS)
+
+
+def _invite(home: Home) -> str:
+    """Write the command that invites the owner here, and not to a server that they log in to."""
+    own = {"--server": "home"} if home.chosen(None) else {}
+    return commands.completed("consensus invite", home.command_options | own)
 
 
 @contextmanager

@@ -11,7 +11,8 @@ from flask_sock import Sock
 from simple_websocket import ConnectionClosed, Server
 
 from consensus_core import ConsensusError, Event, EventStream, to_wire
-from consensus_web.gate import caller
+from consensus_core.rules.wire import Json
+from consensus_web.request_checks import caller
 
 # The page sends nothing, so a large message can only be a mistake.
 _SOCKET_OPTIONS = {"max_message_size": 4096, "ping_interval": 25}
@@ -46,9 +47,16 @@ def _send_events(stream: EventStream, connection: Server) -> None:
         connection.send(json.dumps({"Kind": "connected", "Cursor": stream.cursor}))
         with suppress(ConsensusError):
             for event in stream.beats():
-                body = to_wire(event) if event else {"Kind": "heartbeat"}
+                body = _message(event) if event else {"Kind": "heartbeat"}
                 connection.send(json.dumps({**body, "Cursor": stream.cursor}))
         connection.close()
+
+
+def _message(event: Event) -> Json:
+    """Add the project of a run, a council or a board, so that a page can tell if it is its own."""
+    is_placed = event.plan or event.project or not event.audience
+    message: Json = to_wire(event)
+    return message if is_placed else message | {"Audience": event.audience}
 
 
 def _open() -> EventStream:

@@ -12,13 +12,15 @@ from typing import IO, NamedTuple
 
 import psutil
 
-from consensus_core.adapters.files import trying_to
+from consensus_core.adapters.files.writing import trying_to
 from consensus_core.ports import Stop
 from consensus_core.rules import limits
 from consensus_core.rules.errors import Unavailable
 
 # Every descendant inherits it, and so can be found, even one that has left its parent.
 MARK = "CONSENSUS_RUN"
+# The id of the process that started it, and will end it.
+_STARTER = "CONSENSUS_RUN_STARTER"
 
 _LONGEST_LINE = 16 * limits.MB
 _ERRORS_KEPT = 16 * limits.KB
@@ -47,7 +49,7 @@ def run(
     """Run a program with `given` on stdin. With `one_stream`, stderr's lines are heard too."""
     # Ours would let it act as the owner, or open the database.
     inherited = {name: v for name, v in os.environ.items() if not name.startswith("CONSENSUS_")}
-    environment = {**inherited, MARK: secrets.token_hex(8), **variables}
+    environment = {**inherited, MARK: secrets.token_hex(8), _STARTER: str(os.getpid()), **variables}
     with tempfile.TemporaryFile() as stdin, tempfile.TemporaryFile() as stderr:
         stdin.write(given.encode())
         stdin.seek(0)
@@ -86,6 +88,20 @@ def end(mark: str, session: int | None = None) -> None:
             return
         asked |= left
         time.sleep(_POLL_SECONDS)
+
+
+def end_orphans(mark: str) -> None:
+    """End the processes with a mark, unless their starter lives, as when a home was copied."""
+    if not any(map(_is_watched, _family(mark, None))):
+        end(mark)
+
+
+def _is_watched(process: psutil.Process) -> bool:
+    with suppress(psutil.Error, KeyError, ValueError):
+        starter = psutil.Process(int(process.environ()[_STARTER]))
+        is_same = starter.create_time() <= process.create_time()  # an id may be used again
+        return is_same and starter != psutil.Process() and _is_alive(starter)
+    return False
 
 
 def _await(process: "subprocess.Popen[bytes]", stop: Stop, seconds: float | None) -> None:

@@ -27,7 +27,7 @@ from consensus_core.rules.governance.payloads import (
     PERSONAL_DATA,
     SECRET_LABEL,
     Diff,
-    Sighting,
+    SensitiveSpan,
     is_secret,
 )
 
@@ -116,12 +116,12 @@ _ANY_FORMAT = re2.compile("|".join(f"(?:{each.pattern})" for _, each in _FORMATS
 _entropy = Base64HighEntropyString().calculate_shannon_entropy
 
 
-def sensitive(text: str) -> list[Sighting]:
+def sensitive(text: str) -> list[SensitiveSpan]:
     """Find secrets, and card and identity numbers, in order and with no overlap."""
     if len(text) < _SHORTEST:
         return []
     found = [*_known(text), *_labelled(text), *_random(text), *_numbers(text)]
-    merged: list[Sighting] = []
+    merged: list[SensitiveSpan] = []
     for each in sorted(found, key=lambda each: each.start):
         if merged and each.start < merged[-1].end:
             merged[-1] = merged[-1]._replace(end=max(merged[-1].end, each.end))
@@ -147,13 +147,13 @@ def diff(text: str) -> Diff:
     return Diff([path for path in named if path != "/dev/null"], places)
 
 
-def _known(text: str) -> Iterator[Sighting]:
+def _known(text: str) -> Iterator[SensitiveSpan]:
     for what, pattern in _FORMATS if _ANY_FORMAT.search(text) else ():
         end = 0
         for found in pattern.finditer(text):
             if found.end() > end:
                 end = _token_end(text, found.end())
-                yield Sighting(found.start(), end, what)
+                yield SensitiveSpan(found.start(), end, what)
 
 
 def _token_end(text: str, start: int) -> int:
@@ -161,7 +161,7 @@ def _token_end(text: str, start: int) -> int:
     return int(rest.end())
 
 
-def _labelled(text: str) -> Iterator[Sighting]:
+def _labelled(text: str) -> Iterator[SensitiveSpan]:
     for found in _LABELLED.finditer(text):
         kind, label = found.lastgroup, found["label"] or ""
         value, start = found[kind].rstrip(".,;)}>"), found.start(found.lastindex)
@@ -169,17 +169,17 @@ def _labelled(text: str) -> Iterator[Sighting]:
         if (is_literal or not _CODE.match(value)) and is_secret(
             "password" if kind == "url" else label, value, is_literal=is_literal
         ):
-            yield Sighting(start, start + len(value), "a password or key")
+            yield SensitiveSpan(start, start + len(value), "a password or key")
 
 
-def _random(text: str) -> Iterator[Sighting]:
+def _random(text: str) -> Iterator[SensitiveSpan]:
     for found in _RUN.finditer(text):
         lines = list(re.finditer(r"\S+", found["run"] or ""))
         # More lines than a key and its replacement are a certificate, or other data.
         for line in lines if len(lines) <= 2 else ():  # noqa: PLR2004
             if _is_random(line[0]):
                 start = found.start() + line.start()
-                yield Sighting(start, start + len(line[0]), "a random-looking key")
+                yield SensitiveSpan(start, start + len(line[0]), "a random-looking key")
 
 
 def _is_random(run: str) -> bool:
@@ -190,12 +190,14 @@ def _is_random(run: str) -> bool:
     return len(set(kinds)) == 3 and changes >= _RANDOM_CHANGES * len(run)  # noqa: PLR2004
 
 
-def _numbers(text: str) -> Iterator[Sighting]:
+def _numbers(text: str) -> Iterator[SensitiveSpan]:
     for what, pattern in _NUMBER_PATTERNS.items():
         for found in pattern.finditer(text):
             # A word after a number may look like its last group.
             tries = (found[1].rsplit(" ", cut)[0] for cut in range(3))
             if number := next(filter(_NUMBERS[what][1], tries), None):
-                yield Sighting(found.start(), found.start() + len(number), what, is_secret=False)
+                yield SensitiveSpan(
+                    found.start(), found.start() + len(number), what, is_secret=False
+                )
     for found in _LABELLED_NUMBER.finditer(text):
-        yield Sighting(*found.span(1), "a personal number", is_secret=False)
+        yield SensitiveSpan(*found.span(1), "a personal number", is_secret=False)

@@ -20,7 +20,7 @@ from procrastinate.jobs import Status
 from psycopg import sql
 from sqlalchemy import URL
 
-from consensus_core.adapters.sql import holds
+from consensus_core.adapters.sql import locks
 from consensus_core.rules.errors import Unavailable
 
 _PAUSE_SECONDS = 1
@@ -31,7 +31,7 @@ _SET_UP_LOCK = int.from_bytes(b"queue")
 _logger = logging.getLogger(__name__)
 
 
-class Foreman(Protocol):
+class WorkSource(Protocol):
     """Knows the stored work."""
 
     def hand_out(self, defer: Callable[[str], None] | None) -> None:
@@ -47,9 +47,9 @@ class Foreman(Protocol):
 class TaskQueue:
     """One worker."""
 
-    def __init__(self, url: URL, foreman: Foreman, concurrency: int) -> None:
+    def __init__(self, url: URL, source: WorkSource, concurrency: int) -> None:
         self._conninfo = url.set(drivername="postgresql").render_as_string(hide_password=False)
-        self._foreman, self._concurrency = foreman, concurrency
+        self._source, self._concurrency = source, concurrency
 
     async def work(self, ready: Callable[[], None]) -> None:
         """Work until Ctrl-C or SIGTERM. If the database goes away, wait for it."""
@@ -100,7 +100,7 @@ class TaskQueue:
                     sql.SQL("CREATE SCHEMA {0}; SET LOCAL search_path TO {0}").format(schema)
                 )
                 await own.execute(app.schema_manager.get_schema().encode())
-        await own.execute(holds.JOIN_WORKERS)
+        await own.execute(locks.JOIN_WORKERS)
         return app
 
     async def _shift(
@@ -111,7 +111,7 @@ class TaskQueue:
 
         @app.task(name="carry_out")
         async def carry_out(name: str) -> None:
-            await asyncio.to_thread(self._foreman.carry_out, name)
+            await asyncio.to_thread(self._source.carry_out, name)
 
         def defer(name: str) -> None:
             queued = carry_out.configure(queueing_lock=name).defer_async(name=name)
@@ -129,7 +129,7 @@ class TaskQueue:
                     shutdown_graceful_timeout=_PAUSE_SECONDS,
                 )
             )
-            self._foreman.hand_out(defer)
+            self._source.hand_out(defer)
             try:
                 while not (stop.is_set() or taking.done()):
                     await own.execute("SELECT")
@@ -137,9 +137,9 @@ class TaskQueue:
                     with suppress(TimeoutError):
                         await asyncio.wait_for(stop.wait(), _PAUSE_SECONDS)
             finally:
-                self._foreman.hand_out(None)
+                self._source.hand_out(None)
                 if stop.is_set():
-                    await asyncio.to_thread(self._foreman.close)
+                    await asyncio.to_thread(self._source.close)
                 taking.cancel()
                 with suppress(asyncio.CancelledError):
                     await taking

@@ -1,38 +1,42 @@
-"""Takes up runs, councils and workflows, stops them when asked, and keeps governance's timers.
+"""Takes up runs, councils, workflows and webhooks, stops them when asked, and keeps the timers.
 
-A process holds a name in the store for as long as it works on that thing, and a crash lets go. So
-whatever is under way, and whose name can be taken, has lost its process. A run then fails, since
-what it had done to files is not known. A council or a workflow goes on from its checkpoint.
+Each is assigned to one process (`assignments.py`), and carried out under one failure policy
+(`execution.py`). When a process dies, its runs fail, since what they had done to files is not
+known. Its councils and workflows go on from their checkpoints.
 
 While there are workers, the other processes leave the work to them; but an agent program must reach
-a server, and so stays with one.
+a server, and so stays with one, as do the webhooks.
 """
 
 import atexit
-import logging
 import threading
 import time
-from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from datetime import datetime
 from functools import partial
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, TypeAlias
 
 import attrs
 
-from consensus_core.backend import Backend
-from consensus_core.call import attempt
-from consensus_core.engines.flow import Flow
-from consensus_core.engines.job import Job
-from consensus_core.engines.sitting import Sitting
-from consensus_core.operations import run_steps
-from consensus_core.operations.governance import timers
+from consensus_core.engines import webhooks
+from consensus_core.engines.assignments import Assignments
+from consensus_core.engines.councils.runner import CouncilRunner
+from consensus_core.engines.execution import Execution, Work
+from consensus_core.engines.retries import Retries
+from consensus_core.engines.runs import auto_answer
+from consensus_core.engines.runs.executor import RunExecutor
+from consensus_core.engines.workflows.runner import WorkflowRunner
+from consensus_core.kernel.backend import Backend
+from consensus_core.kernel.call import attempt
+from consensus_core.kernel.cancellation import ShuttingDown, Stopped, Superseded
 from consensus_core.ports import World
 from consensus_core.rules.access.callers import Credentials
-from consensus_core.rules.errors import Unavailable
 from consensus_core.rules.runs import queue
 from consensus_core.rules.runs.runs import Run
-from consensus_core.stopping import Leaving, Signal, Stopped
+from consensus_core.rules.supervision import Assignment, Stall, StoreUnavailable
+from consensus_core.services.governance import timers
+from consensus_core.services.runs import run_steps
 
 _BUSY_SECONDS = 0.25
 # How often an idle server looks for what other processes have left.
@@ -40,29 +44,31 @@ _IDLE_SECONDS = 5
 _LEAVING_SECONDS = 10
 _OF_WORK = ("run", "council", "board", "approval")
 
-_logger = logging.getLogger(__name__)
+TakeUp: TypeAlias = Callable[[Execution], Work | None]
 
 
-class Work(Protocol):
-    """Something long, on a thread of its own."""
-
-    stop: Signal
-
-    def carry_out(self) -> None:
-        """Do it."""
-
-    def save_progress(self) -> None:
-        """Store how far it has got. This is called from another thread."""
-
-
-class Stored(NamedTuple):
-    """What is not over: runs, the ids of councils and workflow runs, and the next timer."""
+class OpenWork(NamedTuple):
+    """What is not over, who has it, and the next timer. Councils and workflow runs are ids."""
 
     runs: list[Run]
     councils: list[str]
     flows: list[str]
+    has_webhooks: bool
+    has_posts: bool
+    assignments: list[Assignment]
     alarm: datetime | None
     has_workers: bool
+
+    @property
+    def ids(self) -> set[str]:
+        """The ids of all that a process should be working on."""
+        runs = (run.id for run in self.runs if not run.is_over)
+        return {*runs, *self.councils, *self.flows, *[webhooks.WORK] * self.has_webhooks}
+
+    @property
+    def holders(self) -> dict[str, str]:
+        """The process that has each piece of work, by the work's id."""
+        return {each.work: each.holder for each in self.assignments if each.holder}
 
 
 class Supervisor:
@@ -72,7 +78,7 @@ class Supervisor:
         self.address: str | None = None
         self._defer: Callable[[str], None] | None = None
         self._lock, self._bell = threading.Lock(), threading.Event()
-        self._under_way: dict[str, tuple[Work, threading.Thread]] = {}
+        self._under_way: dict[str, tuple[Execution, threading.Thread]] = {}
         # The ids of what was asked for through this process.
         self._own: set[str] = set()
         self._watcher: threading.Thread | None = None
@@ -81,10 +87,13 @@ class Supervisor:
     def begin(self, world: World, backend: Backend, *, resume: bool) -> None:
         """Close the runs that were cut off; and with `resume`, take up others' work too."""
         self._world, self._backend, self._resumes = world, backend, resume
+        self._assignments, self._retries = Assignments(world), Retries(world.clock)
+        self._backoff = self._retries.backoff("the supervisor")
         if self._closed:
             return
         stored = self._live()
-        self._recover(stored.runs)
+        with suppress(StoreUnavailable):  # a store that takes no writes can still be read
+            self._recover(stored)
         if resume and (stored.runs or stored.councils or stored.flows or stored.alarm):
             self.wake()
 
@@ -105,6 +114,10 @@ class Supervisor:
                 self._watcher.start()
                 atexit.register(self.close)
 
+    def stalls(self) -> list[Stall]:
+        """List the steps that this process is trying again."""
+        return self._retries.stalls()
+
     def hand_out(self, defer: Callable[[str], None] | None) -> None:
         """Be a worker's: give the id of whatever is due to `defer`, which has it carried out."""
         self._defer = defer
@@ -113,11 +126,19 @@ class Supervisor:
 
     def carry_out(self, name: str) -> None:
         """Do one thing and wait for its end, unless another process has it or has done it."""
-        with suppress(Unavailable):
-            take_up = self._due(stored := self._live()).get(name)
+        backoff = self._retries.backoff(name)
+        while not self._closed:
+            try:
+                take_up = self._due(stored := self._live()).get(name)
+                thread = self._start(name, take_up) if take_up else None
+            except StoreUnavailable as failure:
+                time.sleep(backoff.failed(failure))
+                continue
+            backoff.succeeded()
             # A workflow takes no place of a worker's, since it may wait for work that needs one.
-            if take_up and (thread := self._start(name, take_up)) and name not in stored.flows:
+            if thread and name not in stored.flows:
                 thread.join()
+            return
 
     def close(self) -> None:
         """Stop the work of this process. Queued runs, councils and workflows stay for the next."""
@@ -127,20 +148,20 @@ class Supervisor:
         if watcher:
             watcher.join(_LEAVING_SECONDS)
         under_way = list(self._under_way.values())
-        for work, _ in under_way:
-            work.stop.give(Leaving("Consensus was shut down"))
+        for execution, _ in under_way:
+            execution.stop.give(ShuttingDown("Consensus was shut down"))
+        self._retries.close()
         for _, thread in under_way:
             thread.join(_LEAVING_SECONDS)
 
     def _watch(self) -> None:
         while True:
             self._bell.clear()
-            pause: float | None = _BUSY_SECONDS
             try:
-                with suppress(Unavailable):  # the store may be back by the next look
-                    pause = None if self._closed else self._look()
-            except Exception:
-                _logger.exception("the stored work could not be looked at")
+                pause = None if self._closed else self._look()
+                self._backoff.succeeded()
+            except Exception as failure:  # noqa: BLE001 (the backoff logs it)
+                pause = self._backoff.failed(failure)
             with self._lock:
                 if self._closed or not (pause or self.address or self._bell.is_set()):
                     self._watcher = None
@@ -158,7 +179,7 @@ class Supervisor:
                         position = call.db.events.end()
                     self.wake()
                 news = self._world.store.follow(position, _IDLE_SECONDS)
-            except Unavailable:
+            except StoreUnavailable:
                 time.sleep(_BUSY_SECONDS)
                 continue
             position = news[-1].position if news else position
@@ -167,98 +188,121 @@ class Supervisor:
 
     def _look(self) -> float | None:
         """Do what the stored work calls for. If there is any, give the seconds to the next look."""
-        under_way = self._under_way.copy()
-        runs, councils, flows, alarm, has_workers = stored = self._live()
-        going_on = {*councils, *flows, *(run.id for run in runs if not run.is_over)}
-        for name, (work, _) in under_way.items():
-            if name not in going_on:
-                work.stop.give(Stopped())
-            work.save_progress()
-        self._recover([run for run in runs if run.id not in under_way])
-        for_server = {run.id for run in runs if run.needs_server}
+        under_way = [execution for execution, _ in self._under_way.copy().values()]
+        stored, failures = self._live(), []
+        # One duty that keeps failing must not hold up the others.
+        for duty in self._duties(stored, under_way):
+            try:
+                duty()
+            except StoreUnavailable:
+                raise
+            except Exception as failure:  # noqa: BLE001 (it is raised below)
+                failures.append(failure)
+        if failures:
+            raise failures[0]
+        is_working = any(each.id != webhooks.WORK for each in under_way)
+        is_open = stored.runs or stored.councils or stored.flows
+        if is_open or is_working or self._assignments.is_in_doubt:
+            return _BUSY_SECONDS
+        if stored.alarm is None:
+            return None
+        left = (stored.alarm - self._world.clock()).total_seconds()
+        return min(left, _IDLE_SECONDS) if left > 0 else _BUSY_SECONDS
+
+    def _duties(
+        self, stored: OpenWork, under_way: list[Execution]
+    ) -> Iterator[Callable[[], object]]:
+        ids, holders = stored.ids, stored.holders
+        for execution in under_way:
+            if execution.id not in ids:
+                execution.stop.give(Stopped())
+            elif holders.get(execution.id) != self._assignments.holder:
+                execution.stop.give(Superseded("another process has taken it over"))
+        yield from (execution.save_progress for execution in under_way)
+        yield partial(self._recover, stored)
+        for_server = {webhooks.WORK, *(run.id for run in stored.runs if run.needs_server)}
         for name, take_up in self._due(stored).items():
             if defer := self._defer:
-                self._pass_on(name, defer)
-            elif (self._resumes or name in self._own) and (name in for_server or not has_workers):
-                self._start(name, take_up)
-        to_alarm = self._ring(alarm) if alarm else None
-        return _BUSY_SECONDS if runs or councils or flows or under_way else to_alarm
+                yield partial(defer, name)
+            elif (self._resumes or name in self._own) and (
+                name in for_server or not stored.has_workers
+            ):
+                yield partial(self._start, name, take_up)
+        if stored.has_posts and self.address:
+            yield partial(auto_answer.start_due, self._world)
+        if stored.alarm and stored.alarm <= self._world.clock():
+            yield self._ring
 
-    def _due(self, stored: Stored) -> dict[str, Callable[[], Work | None]]:
+    def _due(self, stored: OpenWork) -> dict[str, TakeUp]:
         """Give what this process could begin, each with how to take it up."""
         runs = (run for run in queue.due(stored.runs) if self.address or not run.needs_server)
-        due: dict[str, Callable[[], Work | None]] = {
-            **{run.id: partial(self._claim, run.id) for run in runs},
-            **{name: partial(Sitting, self._world, name) for name in stored.councils},
-            **{name: partial(Flow, self._world, self._backend, name) for name in stored.flows},
+        due: dict[str, TakeUp] = {
+            **{run.id: RunExecutor.claim for run in runs},
+            **dict.fromkeys(stored.councils, CouncilRunner),
+            **dict.fromkeys(stored.flows, WorkflowRunner),
         }
-        return {name: take_up for name, take_up in due.items() if name not in self._under_way}
+        if stored.has_webhooks and self.address:
+            due[webhooks.WORK] = partial(webhooks.WebhookSender, address=self.address)
+        held = {*stored.holders, *self._under_way.copy()}
+        return {name: take_up for name, take_up in due.items() if name not in held}
 
-    def _pass_on(self, name: str, defer: Callable[[str], None]) -> None:
-        with self._world.store.holding(name) as is_free:
-            pass
-        if is_free:
-            defer(name)
-
-    def _live(self) -> Stored:
+    def _live(self) -> OpenWork:
         with attempt(self._world) as call:
             db = call.db
-            flows = [run.id for run in db.governance.flows.due()]
-            return Stored(
-                db.runs.live(),
-                db.councils.running(),
-                flows,
-                db.governance.next_due(),
-                db.server.has_workers(),
+            return OpenWork(
+                runs=db.runs.live(),
+                councils=db.councils.running(),
+                flows=[run.id for run in db.governance.flows.due()],
+                has_webhooks=bool(db.webhooks.projects()),
+                has_posts=bool(db.auto_answers.projects_with_posts()),
+                assignments=db.assignments.all(),
+                alarm=db.governance.next_due(),
+                has_workers=db.server.has_workers(),
             )
 
-    def _ring(self, alarm: datetime) -> float:
-        """See to the timers if one is due. Give the seconds until the next look."""
-        if (left := (alarm - self._world.clock()).total_seconds()) > 0:
-            return min(left, _IDLE_SECONDS)
+    def _ring(self) -> None:
         with attempt(self._world, Credentials(service="Clock"), writes=True) as call:
             moving = timers.ring(call)
         for name in moving:
             self.wake(name)
-        return _BUSY_SECONDS
 
-    def _recover(self, runs: list[Run]) -> None:
-        for name in (run.id for run in runs if run.claimed):
-            with self._world.store.holding(name) as is_orphan:
-                if is_orphan:
-                    self._fail(name)
+    def _recover(self, stored: OpenWork) -> None:
+        """Free the work of dead processes, and close what cannot go on."""
+        if self._assignments.free_the_dead(stored.assignments):
+            stored = self._live()
+            self._bell.set()
+        cut_off = {run.id for run in stored.runs if run.claimed} - {*stored.holders}
+        freed = {each.work for each in stored.assignments if not each.holder}
+        # These keep their count of crashes.
+        over = freed - {*stored.councils, *stored.flows}
+        for name in cut_off | over:
+            if name in cut_off:
+                self._world.workspace.end_leftovers(name)
+            self._close_orphan(name)
 
-    def _fail(self, run_id: str) -> None:
-        self._world.workspace.end_leftovers(run_id)
+    def _close_orphan(self, name: str) -> None:
         with attempt(self._world, writes=True) as call:
-            if (run := call.db.runs.get(run_id)) and run.claimed:
+            if (found := call.db.assignments.get(name)) and found.holder:
+                return
+            call.db.assignments.delete(name)
+            if (run := call.db.runs.get(name)) and run.claimed:
                 reason = "it was cut off: the process that ran it is gone"
                 run_steps.end(call, attrs.evolve(run, claimed=False), "failed", reason)
         self._bell.set()
 
-    def _claim(self, run_id: str) -> Work | None:
-        with attempt(self._world, writes=True) as call:
-            claim = run_steps.claim(call, run_id)
-        return Job(self._world, self._backend, claim) if claim else None
+    def _start(self, name: str, take_up: TakeUp) -> threading.Thread | None:
+        if self._closed or not (assignment := self._assignments.take(name)):
+            return None
+        execution = Execution(assignment, self._assignments, self._retries, self._backend)
+        thread = threading.Thread(target=self._run, args=[execution, take_up], daemon=True)
+        self._under_way[name] = (execution, thread)
+        thread.start()
+        return thread
 
-    def _start(self, name: str, take_up: Callable[[], Work | None]) -> threading.Thread | None:
-        with ExitStack() as hold:
-            if (
-                not self._closed
-                and hold.enter_context(self._world.store.holding(name))
-                and (work := take_up())
-            ):
-                arguments = [name, work, hold.pop_all()]
-                thread = threading.Thread(target=self._hold_during, args=arguments, daemon=True)
-                self._under_way[name] = (work, thread)
-                thread.start()
-                return thread
-        return None
-
-    def _hold_during(self, name: str, work: Work, hold: ExitStack) -> None:
-        with suppress(Unavailable), hold:
-            try:
-                work.carry_out()
-            finally:
-                del self._under_way[name]
-        self._bell.set()
+    def _run(self, execution: Execution, take_up: TakeUp) -> None:
+        try:
+            execution.run(take_up)
+        finally:
+            del self._under_way[execution.id]
+            self._assignments.forget(execution.id)
+            self._bell.set()

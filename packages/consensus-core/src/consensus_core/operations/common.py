@@ -4,8 +4,8 @@ from typing import Annotated, TypeAlias
 
 import attrs
 
-from consensus_core.call import Call
-from consensus_core.registry import About
+from consensus_core.kernel.call import Call
+from consensus_core.kernel.operation import About
 from consensus_core.rules.plans.projects import Project
 from consensus_core.rules.plans.threads import ThreadState
 from consensus_core.rules.plans.views import ProjectView, Summary, ThreadView, project_view
@@ -15,6 +15,7 @@ ThreadId: TypeAlias = Annotated[str, About("the thread's id")]
 ItemId: TypeAlias = Annotated[str, About("the id of a folder, plan or document")]
 AccountName: TypeAlias = Annotated[str, About("the account's id or login")]
 ProjectName: TypeAlias = Annotated[str, About("the project's id or name")]
+Offset: TypeAlias = Annotated[int, About("how many to skip; use the last answer's NextOffset")]
 OnlyProject: TypeAlias = Annotated[str | None, About("only in this project, by id or name")]
 ProjectVersion: TypeAlias = Annotated[
     int | None, About("the project's Version that you read; refused if it has moved on")

@@ -1,14 +1,23 @@
 """What the core asks of the world."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from datetime import datetime
 
 import attrs
 
+from consensus_core.ports.build_records import BuildRecords
 from consensus_core.ports.folders import Folder, Git, SettingsFile, Workspace
-from consensus_core.ports.governance import AuditLog, GovernanceRecords, Kept, Ledger, Outside
+from consensus_core.ports.governance import (
+    AuditLog,
+    GovernanceRecords,
+    Kept,
+    Ledger,
+    Outside,
+    Repository,
+)
 from consensus_core.ports.plan_records import (
     Match,
+    PictureRecords,
     PlanRecords,
     ProjectRecords,
     SearchIndex,
@@ -31,6 +40,7 @@ from consensus_core.rules.settings import ServerSettings
 __all__ = [
     "AccountRecords",
     "AuditLog",
+    "BuildRecords",
     "CouncilRecords",
     "EventLog",
     "Folder",
@@ -42,9 +52,11 @@ __all__ = [
     "Match",
     "Models",
     "Outside",
+    "PictureRecords",
     "PlanRecords",
     "ProjectRecords",
     "Receipt",
+    "Repository",
     "RunRecords",
     "SearchIndex",
     "ServerRecords",
@@ -71,9 +83,11 @@ class World:
     git: Git
     models: Models
     # Given a SearXNG server and a query.
-    search_web: Callable[[str, str], list[Source]]
+    search_web: Callable[[str, str, Stop], list[Source]]
     outside: Outside
     worker: Worker
     clock: Callable[[], datetime]
     new_id: NewId
     new_secret: Callable[[], str]
+    # What a command on this machine needs, to reach this home.
+    command_options: Mapping[str, str] = attrs.field(factory=dict)

@@ -5,8 +5,10 @@ from contextlib import AbstractContextManager
 from typing import Protocol
 
 from consensus_core.ports.work import Stop
+from consensus_core.rules.builds.origins import CodeOrigin
+from consensus_core.rules.builds.snapshots import BuildRange, Snapshot
 from consensus_core.rules.exchange.folder import Files
-from consensus_core.rules.runs.commits import FileChange, Patch
+from consensus_core.rules.runs.commits import FileChange, FolderState, Patch
 from consensus_core.rules.runs.scope import Scope
 from consensus_core.rules.settings import ServerSettings
 
@@ -23,6 +25,9 @@ class SettingsFile(Protocol):
 
     def write(self, settings: ServerSettings) -> None:
         """Replace the settings."""
+
+    def ignored(self) -> list[str]:
+        """Say of each key that is no setting that it is ignored."""
 
 
 class Folder(Protocol):
@@ -94,3 +99,24 @@ class Git(Protocol):
 
     def diff(self, scope: Scope, commits: str) -> Patch:
         """Show what one commit changed, or a range."""
+
+    def state(self, folder: str) -> FolderState:
+        """Record a folder's files as they are now."""
+
+    def changes_since(self, folder: str, start: FolderState) -> tuple[FileChange, ...]:
+        """List what has changed in a folder."""
+
+    def snapshot(self, folder: str, wanted: BuildRange) -> Snapshot:
+        """Take the diff of some work, or say in it why there is none."""
+
+    def snapshot_of(self, folder: str, changes: Sequence[FileChange]) -> Snapshot:
+        """Take the diff of some runs' changes, but for what has been taken back."""
+
+    def uncommitted(self, folder: str, changes: Sequence[FileChange]) -> Snapshot:
+        """Do the same for the files that are not committed as they stand."""
+
+    def discard(self, folder: str, changes: Sequence[FileChange]) -> None:
+        """Undo some runs' changes in the working files, and leave other work as it is."""
+
+    def trace(self, folder: str, target: str) -> CodeOrigin | None:
+        """Trace FILE:LINE, or a commit's name, to the commit and what it changed."""

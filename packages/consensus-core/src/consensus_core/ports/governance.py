@@ -11,7 +11,7 @@ from consensus_core.rules.governance.audit import AuditEvent, Head, Labels, Link
 from consensus_core.rules.governance.boards import Board
 from consensus_core.rules.governance.guards import Evaluator, Evaluators
 from consensus_core.rules.governance.jobs import Claim, Job, JobSubmission, JobVote
-from consensus_core.rules.governance.ledger import LedgerEntry, Purse
+from consensus_core.rules.governance.ledger import Balance, LedgerEntry
 from consensus_core.rules.governance.payloads import Scanner
 from consensus_core.rules.governance.workflows.destinations import Destination
 from consensus_core.rules.governance.workflows.flows import Workflow, WorkflowRun
@@ -21,7 +21,7 @@ from consensus_core.rules.wire import Json
 T = TypeVar("T")
 
 
-class Kept(Protocol[T]):
+class Repository(Protocol[T]):
     """The values of one kind. Each list is oldest first."""
 
     def get(self, key: str) -> T | None:
@@ -52,7 +52,7 @@ class Ledger(Protocol):
     def add(self, entry: LedgerEntry) -> None:
         """Make an entry."""
 
-    def purse(self, agent: str) -> Purse:
+    def purse(self, agent: str) -> Balance:
         """Sum an agent's entries."""
 
     def entries(self, board_ids: Collection[str]) -> list[LedgerEntry]:
@@ -80,17 +80,17 @@ class AuditLog(Protocol):
 class GovernanceRecords(Protocol):
     """Boards, and all that is on them."""
 
-    boards: Kept[Board]
-    agents: Kept[Agent]
-    approvals: Kept[Approval]
-    jobs: Kept[Job]
-    claims: Kept[Claim]
-    submissions: Kept[JobSubmission]
-    votes: Kept[JobVote]
-    workflows: Kept[Workflow]
-    flows: Kept[WorkflowRun]
-    schedules: Kept[Schedule]
-    destinations: Kept[Destination]
+    boards: Repository[Board]
+    agents: Repository[Agent]
+    approvals: Repository[Approval]
+    jobs: Repository[Job]
+    claims: Repository[Claim]
+    submissions: Repository[JobSubmission]
+    votes: Repository[JobVote]
+    workflows: Repository[Workflow]
+    flows: Repository[WorkflowRun]
+    schedules: Repository[Schedule]
+    destinations: Repository[Destination]
     ledger: Ledger
     audit: AuditLog
 
@@ -126,3 +126,6 @@ class Outside(Protocol):
 
     def merge(self, destination: Destination, pull_request: Json, method: str, stop: Stop) -> Json:
         """Merge exactly the commit that was read, unless that has been done."""
+
+
+Kept = Repository  # its name in 0.1.0

@@ -8,7 +8,7 @@ from consensus_core.rules.plans.projects import Project
 from consensus_core.rules.plans.rounds import Submission
 from consensus_core.rules.plans.threads import Thread, ThreadState
 from consensus_core.rules.plans.tree import Item, Shelf
-from consensus_core.rules.plans.turns import Gist
+from consensus_core.rules.plans.turns import ThreadSummary
 from consensus_core.rules.text.visible import Visible
 
 
@@ -46,6 +46,17 @@ class ProjectRecords(Protocol):
     def last_child(self, project_id: str, parent: str | None) -> Item | None:
         """Find the last item that stands in another, or at the root of a tree."""
 
+    def children(
+        self, project_id: str, shelf: Shelf, parent: str | None, indexes: range
+    ) -> list[tuple[Item, bool]]:
+        """List some of what stands in an item or at a root, each with whether it holds any."""
+
+    def count_children(self, project_id: str, shelf: Shelf, parent: str | None) -> int:
+        """Count what stands in an item, or at the root of a shelf."""
+
+    def index(self, item: Item) -> int:
+        """Count the items that stand before one, in the same place."""
+
     def save_items(self, changed: Iterable[Item]) -> None:
         """Save items."""
 
@@ -68,6 +79,20 @@ class PlanRecords(Protocol):
     def in_review(self, project_ids: Collection[str]) -> list[Plan]:
         """List the plans in some trees that wait for a verdict."""
 
+    def parents(self, plan_ids: Collection[str]) -> dict[str, Plan]:
+        """Give the plan that each of some plans is a Subplan of, if it is one."""
+
+    def unsettled(self, project_ids: Collection[str]) -> list[Plan]:
+        """List the plans in some trees that were sent back, or have changed since an approval."""
+
+    def undecided(
+        self, project_ids: Collection[str], owned: Collection[str], account_id: str, limit: int
+    ) -> list[Plan]:
+        """List some plans that are unsettled or in review, in any order.
+
+        Outside the `owned` projects, it may leave out those in review that do not name an account.
+        """
+
     def save(self, plan: Plan) -> None:
         """Save a plan's record."""
 
@@ -86,6 +111,9 @@ class PlanRecords(Protocol):
     def texts(self, plan_id: str, first: int, last: int) -> list[RevisionText]:
         """List a range of revisions with their texts, oldest first."""
 
+    def revision_with(self, plan_id: str, text: str, after: int) -> int | None:
+        """Find the number of the latest revision past `after` that has exactly a text."""
+
     def revisions_by(self, account_id: str) -> list[tuple[str, Revision]]:
         """List the revisions that an account made, by plan id."""
 
@@ -94,6 +122,19 @@ class PlanRecords(Protocol):
 
     def save_submission(self, submission: Submission) -> None:
         """Save a key's latest submission."""
+
+
+class PictureRecords(Protocol):
+    """The bytes of each plan's pictures, by digest. A plan is saved before its pictures."""
+
+    def get(self, plan_id: str, digest: str) -> bytes | None:
+        """Find a picture."""
+
+    def of(self, plan_id: str) -> dict[str, bytes]:
+        """Give the pictures of all of a plan's revisions."""
+
+    def add(self, plan_id: str, contents: Mapping[str, bytes]) -> None:
+        """Save the pictures that a plan does not have yet."""
 
 
 class ThreadRecords(Protocol):
@@ -105,13 +146,32 @@ class ThreadRecords(Protocol):
     def of(self, plan_id: str) -> list[Thread]:
         """List a plan's threads, oldest first."""
 
-    def gists(self, plan_ids: Collection[str]) -> Mapping[str, list[Gist]]:
+    def gists(self, plan_ids: Collection[str]) -> Mapping[str, list[ThreadSummary]]:
         """Give the gists of each plan's threads, oldest first."""
 
     def unanswered(
         self, project_ids: Collection[str], states: Collection[ThreadState], speaker: str
     ) -> list[tuple[str, Thread]]:
         """List threads in some trees by plan id, less the contested that `speaker` ended."""
+
+    def latest_logs(self, plan_ids: Collection[str]) -> dict[str, Thread]:
+        """Give the latest build log of each plan that has one."""
+
+    def unanswered_gists(
+        self,
+        project_ids: Collection[str],
+        whole: Collection[str],
+        states: Collection[ThreadState],
+        speaker: str,
+        limit: int,
+    ) -> list[tuple[str, ThreadSummary]]:
+        """List the gists of some unanswered threads by project id, in any order.
+
+        Outside the `whole` projects, it may leave out those in which `speaker` had no part.
+        """
+
+    def mentioning(self, project_ids: Collection[str], account_id: str) -> list[tuple[str, Thread]]:
+        """List the threads that mention an account, each with its plan's id."""
 
     def settled(self, project_id: str, limit: int) -> list[tuple[str, Thread]]:
         """List a project's resolved and applied threads but for build logs, the latest first."""

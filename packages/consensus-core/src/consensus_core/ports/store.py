@@ -5,19 +5,25 @@ from contextlib import AbstractContextManager
 from datetime import datetime
 from typing import NamedTuple, Protocol
 
+from consensus_core.ports.auto_answer_records import AutoAnswerRecords
+from consensus_core.ports.build_records import BuildRecords
 from consensus_core.ports.governance import GovernanceRecords
+from consensus_core.ports.notice_records import LeaseRecords, WebhookRecords
 from consensus_core.ports.plan_records import Match as Match  # noqa: PLC0414 (programs import it from here)
 from consensus_core.ports.plan_records import (
+    PictureRecords,
     PlanRecords,
     ProjectRecords,
     SearchIndex,
     ThreadRecords,
 )
+from consensus_core.ports.shared_records import AssignmentRecords, SignInFailures
 from consensus_core.ports.work_records import CouncilRecords, RunRecords
 from consensus_core.rules.access.accounts import Account
 from consensus_core.rules.access.clerk import Heard
 from consensus_core.rules.access.tokens import Token
 from consensus_core.rules.events import Event
+from consensus_core.rules.runs.budgets import Meter
 from consensus_core.rules.runs.connections import Connection
 from consensus_core.rules.runs.tasks import TaskChanges
 from consensus_core.rules.wire import Json
@@ -66,6 +72,12 @@ class AccountRecords(Protocol):
 class ServerRecords(Protocol):
     """The settings that live in the database, and receipts."""
 
+    def projects_root(self) -> str | None:
+        """Give the home's folder of projects, as it was when the database was last opened there."""
+
+    def save_projects_root(self, root: str) -> None:
+        """Note the home's folder of projects."""
+
     def default_states(self) -> tuple[str, ...] | None:
         """Give the states of a new project, if they were ever set."""
 
@@ -77,6 +89,12 @@ class ServerRecords(Protocol):
 
     def save_connections(self, connections: Sequence[Connection]) -> None:
         """Replace the connections."""
+
+    def meter(self) -> Meter:
+        """Give the tokens that the connections spent on the last day that any did."""
+
+    def save_meter(self, meter: Meter) -> None:
+        """Replace that count."""
 
     def task_changes(self) -> TaskChanges:
         """Give how the tasks differ from the shipped ones."""
@@ -132,8 +150,16 @@ class Transaction(Protocol):
         """Plans and their revisions."""
 
     @property
+    def pictures(self) -> PictureRecords:
+        """The pictures of plans."""
+
+    @property
     def threads(self) -> ThreadRecords:
         """Threads."""
+
+    @property
+    def builds(self) -> BuildRecords:
+        """The rounds of builds."""
 
     @property
     def runs(self) -> RunRecords:
@@ -146,6 +172,26 @@ class Transaction(Protocol):
     @property
     def governance(self) -> GovernanceRecords:
         """Boards, and all that is on them."""
+
+    @property
+    def leases(self) -> LeaseRecords:
+        """The leases of agents that are listening."""
+
+    @property
+    def webhooks(self) -> WebhookRecords:
+        """Projects' webhooks."""
+
+    @property
+    def auto_answers(self) -> AutoAnswerRecords:
+        """The projects that answer by themselves."""
+
+    @property
+    def assignments(self) -> AssignmentRecords:
+        """Which process has which work."""
+
+    @property
+    def sign_in_failures(self) -> SignInFailures:
+        """Recent sign-ins that failed."""
 
     @property
     def search(self) -> SearchIndex:
@@ -165,6 +211,10 @@ class Transaction(Protocol):
 class Store(Protocol):
     """The database."""
 
+    @property
+    def grace_seconds(self) -> float:
+        """How long a living process may need to hold a name again, if the database can drop it."""
+
     def begin(self, *, write: bool) -> Transaction:
         """Start a transaction."""
 
@@ -173,6 +223,9 @@ class Store(Protocol):
 
     def holding(self, name: str) -> AbstractContextManager[bool]:
         """Hold a name against all other processes, if it is free. A crash lets go of it."""
+
+    def is_held(self, name: str) -> bool:
+        """Tell whether another process holds a name."""
 
     def close(self) -> None:
         """Let go of the database."""

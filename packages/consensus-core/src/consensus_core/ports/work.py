@@ -6,10 +6,18 @@ from typing import Protocol
 
 from consensus_core.rules.runs.connections import Checked, Connection
 from consensus_core.rules.runs.conversation import Request, ToolCall, Turn, Usage
+from consensus_core.rules.supervision import Stall
 
 
 class Stop(Protocol):
     """Tells work to end, by raising in it."""
+
+    @property
+    def seconds_left(self) -> float:
+        """How long the work may yet take, which may be infinite."""
+
+    def within(self, seconds: float) -> AbstractContextManager["Stop"]:
+        """Give a part of the work a signal of its own, which comes with this one or in time."""
 
     def check(self) -> None:
         """Raise if the work is to end."""
@@ -33,6 +41,9 @@ class Listener:
     def starts_again(self, reason: str) -> None:
         """Forget the words of a reply that broke off."""
 
+    def waits(self, reason: str, seconds: float) -> None:
+        """Take a pause before a request is tried again, as it starts."""
+
     def calls(self, call: ToolCall) -> None:
         """Take a call as it starts."""
 
@@ -47,16 +58,25 @@ class Listener:
 
 
 class Models(Protocol):
-    """Every kind of connection. A failure is an `Unavailable`."""
+    """The gateway to every kind of connection. A failure is an `Unavailable`.
+
+    No secret goes to a model, or comes back in its words or in a failure.
+    """
 
     def ask(self, connection: Connection, request: Request, listener: Listener, stop: Stop) -> Turn:
         """Get a model's next turn. An agent program makes its calls itself, and gives the last."""
 
     def ask_once(self, connection: Connection, request: Request, seconds: float) -> str:
-        """Get one answer within some time. Neither it nor a failure holds a key."""
+        """Get one answer within some time."""
 
     def check(self, connection: Connection) -> Checked:
         """Try a connection."""
+
+    def offered(self, connection: Connection) -> list[str]:
+        """List the models of a connection's provider."""
+
+    def masker(self, connection: Connection) -> Callable[[str], str]:
+        """Give what masks a text as it would be for a model, for one that is cut or kept first."""
 
     def from_environment(self) -> Connection | None:
         """Give a connection by ANTHROPIC_API_KEY, or else OPENAI_API_KEY, if either is set."""
@@ -77,6 +97,9 @@ class Worker(Protocol):
 
     def wake(self, own: str | None = None) -> None:
         """Look at the stored work now. `own` is the id of some that was asked for through us."""
+
+    def stalls(self) -> list[Stall]:
+        """List the steps that this process is trying again."""
 
     def close(self) -> None:
         """Stop what is under way."""

@@ -6,7 +6,7 @@ from typing import Protocol
 from consensus_core.rules.councils.councils import Council, Speech
 from consensus_core.rules.councils.groups import Group
 from consensus_core.rules.councils.personas import Persona
-from consensus_core.rules.runs.commits import Footprint
+from consensus_core.rules.runs.commits import RunChanges
 from consensus_core.rules.runs.runs import Run, RunFilter
 from consensus_core.rules.runs.transcripts import Entry
 
@@ -41,10 +41,10 @@ class RunRecords(Protocol):
     def save_entries(self, run_id: str, entries: Mapping[int, Entry]) -> None:
         """Save entries of a transcript, by their place."""
 
-    def footprints(self, plan_id: str) -> list[Footprint]:
+    def footprints(self, plan_id: str) -> list[RunChanges]:
         """List what runs on a plan changed that is not committed yet, oldest first."""
 
-    def save_footprints(self, plan_id: str, kept: Sequence[Footprint]) -> None:
+    def save_footprints(self, plan_id: str, kept: Sequence[RunChanges]) -> None:
         """Replace that list."""
 
 

@@ -9,25 +9,33 @@ _PROBLEMS_SHOWN = 50
 
 
 class ConsensusError(Exception):
-    """A refusal: a sentence, an HTTP status, and any extra fields in their wire spelling."""
+    """A refusal: a sentence, an HTTP status, and any extra fields in their wire spelling.
+
+    If the sentence names an argument, an id or a code, `plain` says the same to a person.
+    """
 
     status: ClassVar[int] = 500
 
-    def __init__(self, message: str, /, **extra: object) -> None:
+    def __init__(self, message: str, /, *, plain: str | None = None, **extra: object) -> None:
         super().__init__(message)
         self.message = message
+        self.plain = plain
         self.extra: Json = {wire_name(name): to_wire(value) for name, value in extra.items()}
 
     def to_wire(self) -> Json:
         """Give the body of the HTTP answer."""
-        return {"Error": self.message, **self.extra}
+        return {
+            "Error": self.message,
+            **({"Plain": self.plain} if self.plain else {}),
+            **self.extra,
+        }
 
     @staticmethod
     def from_wire(status: int, body: Json) -> "ConsensusError":
         """Rebuild the refusal that a server answered."""
         kinds = {kind.status: kind for kind in ConsensusError.__subclasses__()}
-        error = kinds.get(status, ConsensusError)(str(body["Error"]))
-        error.extra = {key: value for key, value in body.items() if key != "Error"}
+        error = kinds.get(status, ConsensusError)(str(body["Error"]), plain=body.get("Plain"))
+        error.extra = {key: value for key, value in body.items() if key not in ("Error", "Plain")}
         return error
 
 

@@ -17,8 +17,15 @@ TREE_DEPTH = 32
 JSON_DEPTH = 100
 IMPORT_BYTES = 256 * MB
 BODY_BYTES = 8 * MB
+PICTURE_BYTES = 5 * MB
+ALL_PICTURES_BYTES = 20 * MB
+# A body, and its pictures in base64.
+SUBMISSION_BYTES = 36 * MB
+PICTURES = 100
+SET_FILES = 100
 EDITS = 1000
 RESULTS = 1000
+OFFSET = 1_000_000
 WAIT_SECONDS = 600
 
 # Neither can be stored: UTF-8 has no surrogates, and PostgreSQL's text has no NUL.

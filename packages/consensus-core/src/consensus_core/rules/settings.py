@@ -148,7 +148,13 @@ def with_administrator(settings: ServerSettings, email: str) -> ServerSettings:
 
 def needs_restart(running: ServerSettings, saved: ServerSettings) -> bool:
     """Tell whether a server must start again to take up what was saved."""
-    return any(getattr(running, name) != getattr(saved, name) for name in _UNTIL_RESTART)
+    return bool(not_in_effect(running, saved))
+
+
+def not_in_effect(running: ServerSettings, saved: ServerSettings) -> tuple[str, ...]:
+    """Name the saved settings that are read only at a start, and differ from those in use."""
+    differing = (name for name in _UNTIL_RESTART if getattr(running, name) != getattr(saved, name))
+    return tuple(map(wire_name, differing))
 
 
 def server_problems(settings: ServerSettings) -> Iterator[str]:

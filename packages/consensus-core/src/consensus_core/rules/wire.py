@@ -144,6 +144,10 @@ def _read_plain(data: Any, kind: Any) -> Any:
     return data
 
 
+def _read_strings(data: object, _: object) -> dict[str, str]:
+    return {key: _read_plain(value, str) for key, value in _read_plain(data, dict).items()}
+
+
 def _read_literal(data: object, kind: Any) -> object:
     if data not in get_args(kind):
         raise ValueError(f"must be one of {', '.join(get_args(kind))}")
@@ -236,6 +240,7 @@ for _kind in (str, int, float, bool):
 _converter.register_structure_hook(datetime, _read_time)
 _converter.register_structure_hook(Decimal, _read_decimal)
 _converter.register_structure_hook_func(lambda kind: kind == Json, _read_plain)
+_converter.register_structure_hook_func(lambda kind: kind == dict[str, str], _read_strings)
 _converter.register_structure_hook_func(_is_of(Literal), _read_literal)
 _converter.register_structure_hook_factory(lambda kind: bool(union_members(kind)), _union_reader)
 _converter.register_structure_hook_factory(_is_of(tuple, Sequence), _sequence_reader)

@@ -1,83 +1,158 @@
-"""Claude Code's hooks on ExitPlanMode.
+"""Claude Code. Its plan hooks are on the tool ExitPlanMode.
 
-PermissionRequest holds the plan for its verdict. An allow cannot carry a word to the model, so
-PostToolUse then gives it the reviewer's note.
+PreToolUse puts the review's address where Claude Code's own prompt will show it. PermissionRequest
+waits for the verdict, while that prompt is open. PostToolUse follows a yes from either one, and
+speaks to the model, which an allow cannot do.
+
+Claude Code cuts a long PostToolUse message to its first 2 KB, and gives the model a file with the
+rest. So it needs no limit of ours, as long as instructions come first.
 """
 
-from collections.abc import Callable
+import os
+from collections.abc import Iterator
 from pathlib import Path
 
-from consensus_core import Invalid, write_file
-from consensus_core.rules.plans.rounds import verdict_on
-from consensus_core.rules.text.merge import merge
+from consensus_core.rules.plans.plans import BuildMode
 from consensus_core.rules.wire import Json
-from consensus_tui.agents import feedback
-from consensus_tui.agents.notebook import Note, Notebook
-from consensus_tui.agents.rounds import Outcome, Rounds, read_plan_file
-from consensus_tui.session import Session
+from consensus_tui.agents import settings_files
+from consensus_tui.agents.descriptor import (
+    Agent,
+    Approval,
+    BuildStarted,
+    Change,
+    Commands,
+    OwnToolCall,
+    PlanEvent,
+    PlanHook,
+    Proposal,
+)
+from consensus_tui.agents.tool_calls import ToolHook, deny_as_claude
 
-SERVICE = "claude-code"
+_TOOL = "ExitPlanMode"
+_OUR_TOOLS = f"mcp__{settings_files.NAME}"
+_MODES: dict[BuildMode, str] = {"ask": "default", "accept-edits": "acceptEdits"}
 
 
-def handle(session: Session, event: Json, timeout: float, answer: Callable[[Json], None]) -> None:
-    """Answer one event, or say nothing and leave it to Claude Code's own prompt."""
-    if event.get("tool_name", "ExitPlanMode") != "ExitPlanMode":
-        return
-    # The event after the tool need not name the plan's file, so this is kept by session.
-    approval = Notebook(session, f"{SERVICE} {event['session_id']} approval")
+def _settings_file() -> Path:
+    return Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude", "settings.json")
+
+
+def _settings() -> list[Change]:
+    chosen = os.environ.get("CLAUDE_CONFIG_DIR")
+    return [
+        settings_files.json_file(
+            Path(chosen or Path.home(), ".claude.json"), settings_files.set_mcp_server
+        ),
+        settings_files.json_file(_settings_file(), _set_hooks, _allow_tools),
+    ]
+
+
+def _set_hooks(settings: Json, commands: Commands | None) -> None:
+    command = commands and commands.hook
+    settings_files.set_hook(settings, "PreToolUse", command, _TOOL)
+    asked = f"{_TOOL}|{_OUR_TOOLS}__.*"
+    settings_files.set_hook(settings, "PermissionRequest", command, asked, **settings_files.WAITING)
+    settings_files.set_hook(settings, "PostToolUse", command, _TOOL)
+    settings_files.set_guard(settings, "PreToolUse", commands, _TOOL_HOOK.matcher)
+
+
+def _allow_tools(settings: Json, commands: Commands | None) -> None:
+    with (
+        settings_files.inside(settings, "permissions", {}) as permissions,
+        settings_files.inside(permissions, "allow", []) as allowed,
+    ):
+        if commands and _OUR_TOOLS not in allowed:
+            allowed.append(_OUR_TOOLS)
+        elif not commands and _OUR_TOOLS in allowed:
+            allowed.remove(_OUR_TOOLS)
+
+
+def _obstacles() -> Iterator[str]:
+    if settings_files.read_json(_settings_file()).get("disableAllHooks"):
+        yield f"Hooks are turned off. Remove disableAllHooks from {_settings_file()}."
+
+
+def _read(event: Json) -> PlanEvent | None:
+    tool = event.get("tool_name", _TOOL)
+    # Plan mode asks about every tool that writes, even one that the settings allow.
+    if tool.startswith(f"{_OUR_TOOLS}__") and event.get("permission_mode") == "plan":
+        return OwnToolCall(allow=_decision({"behavior": "allow"}))
+    if tool != _TOOL:
+        return None
     if event.get("hook_event_name") == "PostToolUse":
-        _tell_of_approval(session, approval, answer)
-        return
+        return BuildStarted(conversation=event["session_id"])
     given = event["tool_input"]
-    file = Path(session.folder, given["planFilePath"]) if given.get("planFilePath") else None
-    text = _read(file) or given.get("plan")
-    if not (isinstance(text, str) and text.strip()):
-        raise Invalid("the event has no plan")
-    rounds = Rounds(session, f"{SERVICE} {event['session_id']} {file or ''}")
-    outcome = rounds.review(text, timeout)
-    updated = bool(file and _write_back(file, text, outcome))
-    if outcome.approved:
-        approval.write(Note(plan=outcome.plan.id, text="", owed=True))
-        allow = {"behavior": "allow", "updatedInput": {**given, "plan": outcome.plan.text}}
-        answer(
-            {**_decision(allow), "systemMessage": feedback.approve(outcome.plan, outcome.verdict)}
-        )
-    else:
-        reread = "read the plan file again, since it now has those edits; revise it, and " * updated
-        again = f"{reread}call ExitPlanMode again."
-        message = feedback.revise(outcome.plan, outcome.verdict, outcome.sent, again=again)
-        answer(_decision({"behavior": "deny", "message": message}))
-    rounds.delivered(outcome)
+    file = Path(given["planFilePath"]) if given.get("planFilePath") else None
+    return Proposal(
+        conversation=event["session_id"],
+        text=given.get("plan"),
+        file=file,
+        is_preview=event.get("hook_event_name") == "PreToolUse",
+    )
 
 
-def _read(file: Path | None) -> str:
-    """Read the plan's file, which is fresher than the event's copy."""
-    return read_plan_file(file) if file and file.is_file() else ""
+def _send_back(message: str) -> Json:
+    return _decision({"behavior": "deny", "message": message})
 
 
-def _write_back(file: Path, submitted: str, outcome: Outcome) -> bool:
-    """Bring the reviewer's edits into the file, unless that would overwrite newer words."""
-    now = _read(file) or submitted
-    merged = merge(outcome.sent, outcome.plan.text, now)
-    if outcome.approved and merged.text != outcome.plan.text:
-        raise Invalid(f"{file} changed during the review, so what was approved is not what it says")
-    if merged.conflicts or merged.text == now:
-        return False
-    write_file(file, merged.text.encode())
-    return True
+def _approve(event: Json, approval: Approval) -> Json:
+    # Claude Code ignores an allow that has no updatedInput.
+    allow: Json = {
+        "behavior": "allow",
+        "updatedInput": {**event["tool_input"], "plan": approval.text},
+    }
+    if approval.mode:
+        change = {"type": "setMode", "mode": _MODES[approval.mode], "destination": "session"}
+        allow["updatedPermissions"] = [change]
+    return {**_decision(allow), "systemMessage": approval.message}
 
 
-def _tell_of_approval(session: Session, approval: Notebook, answer: Callable[[Json], None]) -> None:
-    if not ((note := approval.read()) and note.owed):
-        return
-    plan = session.client.read_plan(id=note.plan)
-    if (verdict := verdict_on(plan.plan)) and verdict.verdict == "approve":
-        context = feedback.approve(plan, verdict)
-        answer(
-            {"hookSpecificOutput": {"hookEventName": "PostToolUse", "additionalContext": context}}
-        )
-    approval.write(Note(plan=note.plan, text="", owed=False))
+def _tell(message: str) -> Json:
+    return {"hookSpecificOutput": {"hookEventName": "PostToolUse", "additionalContext": message}}
 
 
 def _decision(decision: Json) -> Json:
     return {"hookSpecificOutput": {"hookEventName": "PermissionRequest", "decision": decision}}
+
+
+def _own_folders() -> list[Path]:
+    folder = Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude")
+    return [folder / "plans", folder / "projects"]
+
+
+_TOOL_HOOK = ToolHook(
+    tools={
+        "Bash": "shell",
+        "Read": "read",
+        "Write": "write",
+        "Edit": "write",
+        "MultiEdit": "write",
+        "NotebookEdit": "write",
+    },
+    deny=deny_as_claude,
+    own_folders=_own_folders,
+)
+
+AGENT = Agent(
+    name="claude",
+    title="Claude Code",
+    byline="claude-code",
+    programs=("claude",),
+    shell_variables=("CLAUDECODE",),
+    settings=_settings,
+    tool_hook=_TOOL_HOOK,
+    plan_hook=PlanHook(
+        read=_read,
+        send_back=_send_back,
+        approve=_approve,
+        tell=_tell,
+        show=lambda message: {"systemMessage": message},
+        again=f"call {_TOOL} again.",
+        modes=tuple(_MODES),
+        arrives="From plan mode",
+        after_approval="Builds, in the mode that you chose",
+    ),
+    next_step="Start Claude Code again. Each plan from plan mode will then open for your review.",
+    obstacles=_obstacles,
+    tried="2.1.358",
+)

@@ -12,13 +12,14 @@ from textual.notifications import SeverityLevel
 from textual.screen import ModalScreen
 
 from consensus_core import write_file
-from consensus_tui.app.desk import Desk, Visit, background, keys
+from consensus_tui.app.alerting import Alerts
 from consensus_tui.app.screens.dialogs import Question
 from consensus_tui.app.screens.main import Main
 from consensus_tui.app.screens.picker import Choice, Picker
-from consensus_tui.app.typeset.strands import Strand
-from consensus_tui.output import plain
-from consensus_tui.session import Session
+from consensus_tui.app.state import AppState, Navigate, background, keys
+from consensus_tui.render.styled_text import StyledText
+from consensus_tui.shared.output import plain
+from consensus_tui.shared.session import Session
 
 
 class ConsensusApp(App[None]):
@@ -37,7 +38,8 @@ class ConsensusApp(App[None]):
 
     def __init__(self, session: Session, plan: str = "") -> None:
         super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
-        self.desk = Desk(self, session)
+        self.app_state = AppState(self, session)
+        self._alerts = Alerts(self, self.app_state)
         self._first = plan
         self._theme_file = session.home.path / "theme"
         self.animation_level = "none"
@@ -49,16 +51,18 @@ class ConsensusApp(App[None]):
 
     def get_default_screen(self) -> Main:
         """Start on the main screen."""
-        return Main(self.desk, Visit(self._first))
+        return Main(self.app_state, Navigate(self._first))
 
     def on_mount(self) -> None:
         """Start to hear events."""
-        self.desk.link.follow(partial(self.call_later, self.desk.hear))
+        self.app_state.link.follow(partial(self.call_later, self.app_state.hear))
+        self._alerts.start()
 
     def on_unmount(self) -> None:
         """Stop, once every draft is on disk."""
-        self.desk.link.close()
-        self.desk.drafts.close()
+        self._alerts.stop()
+        self.app_state.link.close()
+        self.app_state.drafts.close()
 
     def notify(  # noqa: D102
         self,
@@ -83,8 +87,8 @@ class ConsensusApp(App[None]):
 
     async def action_quit(self) -> None:
         """Quit; but ask first if that would stop a run."""
-        runs = self.desk.overview.live_runs
-        if self.desk.link.has_server or not runs or isinstance(self.screen, Question):
+        runs = self.app_state.overview.live_runs
+        if self.app_state.link.has_server or not runs or isinstance(self.screen, Question):
             self.exit()
         else:
             asked = Question("Quitting stops what you ran here", {"Stay": False, "Quit": True})
@@ -97,7 +101,9 @@ class ConsensusApp(App[None]):
         for node, binding, *_ in self.screen.active_bindings.values():
             if _is_ours(binding) and binding.action != "command_palette":
                 run = partial(self.run_action, binding.action, node)
-                choice = Choice([Strand(binding.description)], run, self.get_key_display(binding))
+                choice = Choice(
+                    [StyledText(binding.description)], run, self.get_key_display(binding)
+                )
                 offered.setdefault(binding.action, choice)
         if chosen := await self.push_screen_wait(Picker("Commands", list(offered.values()))):
             await chosen()
@@ -105,10 +111,10 @@ class ConsensusApp(App[None]):
     @background
     async def action_choose_theme(self) -> None:
         """Change the theme, and remember it."""
-        choices = [Choice([Strand(name)], name) for name in sorted(self.available_themes)]
+        choices = [Choice([StyledText(name)], name) for name in sorted(self.available_themes)]
         if name := await self.push_screen_wait(Picker("Theme", choices, self.theme)):
             self.theme = name
-            await self.desk.link.write(lambda _: write_file(self._theme_file, name.encode()))
+            await self.app_state.link.write(lambda _: write_file(self._theme_file, name.encode()))
 
 
 def _is_ours(binding: Binding) -> bool:

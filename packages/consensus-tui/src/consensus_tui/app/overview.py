@@ -1,13 +1,13 @@
 """What every screen draws on: who is here, what they may do, what waits on them, and the tree."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import attrs
 
 from consensus_core import Client, Stamp, answers, registry
-from consensus_core.rules.plans import turns
+from consensus_core.rules import wording
 from consensus_core.rules.plans.abilities import Abilities
 
 
@@ -80,7 +80,7 @@ class Overview:
         """Ask the server."""
         names = {user.login: user.display for user in client.list_users().users}
         projects, runs = client.list_projects().projects, client.list_runs(live=True).runs
-        return cls(client.me(), client.waiting(), projects, names, runs)
+        return cls(client.me(), _reworded(client.waiting(), names), projects, names, runs)
 
     @cached_property
     def spots(self) -> dict[str, Spot]:
@@ -102,7 +102,7 @@ class Overview:
 
     def who(self, stamp: Stamp) -> str:
         """Give a byline."""
-        return turns.display(stamp.speaker, self.names)
+        return wording.speaker_name(stamp.speaker, self.names)
 
     def can(self, operation: str, project: str | None = None) -> bool:
         """Tell whether an operation should be offered."""
@@ -114,3 +114,14 @@ class Overview:
     def abilities(self) -> Abilities:
         """What the caller may do."""
         return Abilities(self.identity.me, self.identity.roles)
+
+
+def _reworded(inbox: answers.Inbox, names: Mapping[str, str]) -> answers.Inbox:
+    """Word each entry's reason as the page does."""
+    parts: dict[str, Any] = {
+        part: tuple(
+            attrs.evolve(e, why=wording.reworded(e.why, names)) for e in getattr(inbox, part)
+        )
+        for part in ("waiting", "reviews", "sent_back", "approvals")
+    }
+    return attrs.evolve(inbox, **parts)

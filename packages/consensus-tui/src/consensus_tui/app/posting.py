@@ -7,8 +7,9 @@ from consensus_core.rules.text.alignment import align
 from consensus_core.rules.text.edits import Splice, edit_for, source_of
 from consensus_core.rules.text.passages import follow
 from consensus_core.rules.text.visible import Span, Visible, visible
+from consensus_tui.app.connection import once
 from consensus_tui.app.drafts import Draft, Passage, Rewording
-from consensus_tui.app.link import once
+from consensus_tui.shared.output import brief
 
 # No plan can hold it, so it can mark the place of the new words.
 _HOLE = "\0"
@@ -20,6 +21,11 @@ def rewording_of(text: str, document: Visible, passage: Passage) -> Rewording:
     before, _, after = edit_for(text, Splice(start, end, _HOLE)).new.partition(_HOLE)
     old = text[start:end]
     return Rewording(revision=passage.revision, old=old, new=old, before=before, after=after)
+
+
+def subject_of(draft: Draft, length: int = 50) -> str:
+    """Say what the draft of a new thread is on."""
+    return f"“{brief(draft.passage.words, length)}”" if draft.passage else "the whole plan"
 
 
 def anchor_of(client: Client, plan: str, passage: Passage) -> Anchor:
@@ -37,6 +43,10 @@ def anchor_of(client: Client, plan: str, passage: Passage) -> Anchor:
 
 def post(client: Client, draft: Draft, *, resolve: bool) -> str:
     """Post a new thread or a reply, and give the thread's id."""
+    if at := draft.line:
+        place = {"path": at.path, "line": at.line, "side": at.side, "round": at.round}
+        asked = {"id": draft.plan, "thread": at.log, "text": draft.text, "question": draft.question}
+        return str(once(client, "comment_on_build", draft.nonce, **asked, **place)["Thread"]["Id"])
     said: dict[str, object] = {"id": draft.plan, "text": draft.text, "resolve": resolve}
     anchor = draft.passage and anchor_of(client, draft.plan, draft.passage)
     if (change := draft.rewording) and draft.is_reworded:

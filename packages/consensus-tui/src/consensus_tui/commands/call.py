@@ -6,12 +6,12 @@ from contextlib import suppress
 
 import click
 
-from consensus_core import Invalid, registry
+from consensus_core import Checkout, Invalid, registry
 from consensus_core.registry import Operation
 from consensus_core.rules import limits
 from consensus_core.rules.wire import Json
-from consensus_tui import output
-from consensus_tui.session import Session, with_session
+from consensus_tui.shared import output
+from consensus_tui.shared.session import Session, with_session
 
 
 def _names(_context: click.Context, _parameter: click.Parameter, typed: str) -> list[str]:
@@ -40,6 +40,9 @@ def call(session: Session, *, name: str | None, given: tuple[str, ...], as_json:
     if operation.lacks_project(arguments) and (project := session.project()):
         arguments[operation.key("project")] = project
     with output.progress(name):
+        if operation.from_model(arguments) == arguments and operation.takes_evidence:
+            checkout = Checkout.around(session.folder)
+            arguments = checkout.with_evidence(session.client, operation.name, arguments)
         answer = session.client.call(name, arguments)
     return output.say_exactly(answer) if isinstance(answer, str) else output.say_json(answer)
 

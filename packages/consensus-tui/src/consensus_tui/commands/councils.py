@@ -3,17 +3,18 @@
 import shutil
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, get_args
 
 import click
 
-from consensus_core import Client, Invalid, answers
-from consensus_core.rules.councils import minutes
-from consensus_core.rules.councils.councils import PHASE_TITLES
+from consensus_core import Client, Forbidden, Invalid, answers
+from consensus_core.rules.councils import minutes, upkeep
 from consensus_core.rules.councils.groups import GroupSettings, Mode, Research
-from consensus_tui import naming, output
-from consensus_tui.app.typeset.sheet import prose
-from consensus_tui.session import Refused, Session, json_option, with_session
+from consensus_tui.render.document import prose
+from consensus_tui.render.phrases import pause
+from consensus_tui.shared import naming, output
+from consensus_tui.shared.session import Refused, Session, json_option, with_session
 
 _WAIT_SECONDS = 30
 _MEASURE = 100
@@ -51,7 +52,7 @@ def council(
     as_json: bool,
     **asked: Any,
 ) -> None:
-    """Put a question to a council. Ctrl-C stops it. The status is 1 for a split."""
+    """Put a question to a council. Ctrl-C stops it. The status is 1 if no option carries."""
     client, whole = session.client, naming.find_plan(session, plan) if plan else None
     if thread and not whole:
         raise Invalid("--thread needs --plan")
@@ -83,15 +84,19 @@ def councils() -> None:
 
 
 @councils.command("list")
+@click.option("--limit", type=int, default=50, show_default=True, help="The most to list.")
 @json_option
 @with_session
-def list_councils(session: Session, *, as_json: bool) -> None:
+def list_councils(session: Session, *, limit: int, as_json: bool) -> None:
     """List the councils, the latest first."""
-    found = session.client.list_consensus_runs()
+    found = session.client.list_consensus_runs(limit=limit)
     if as_json:
         return output.say_json(found)
-    rows = [(each.id, output.brief(each.question), each.mode, each.status) for each in found.runs]
-    return output.table(("Id", "Question", "Mode", "Status"), rows, empty="No councils yet.")
+    rows = [(each.id, output.brief(each.question), each.mode, _status(each)) for each in found.runs]
+    output.table(("Id", "Question", "Mode", "Status"), rows, empty="No councils yet.")
+    if len(rows) == limit:
+        output.mention(f"These are the latest {limit}. Raise --limit to see any others.")
+    return None
 
 
 @councils.command("show")
@@ -120,29 +125,58 @@ def list_members(session: Session) -> None:
     output.table(
         ("Id", "Persona", "Domain"), [(p.id, p.name, p.domain) for p in personas], empty=""
     )
-    saved = {g.name: [m.id or m.name or "inline" for m in g.members] for g in found.groups}
+    known = {each.id: each for each in personas}
+    rows = [
+        (g.name, ", ".join(upkeep.member_name(m, known) for m in g.members)) for g in found.groups
+    ]
+    rows += [(name, ", ".join(known[id].name for id in ids)) for name, ids in found.panels.items()]
     output.say()
-    rows = [(name, ", ".join(members)) for name, members in (saved | found.panels).items()]
     output.table(("Group", "Members"), rows, empty="")
+    for group in (each for each in found.groups if each.problem):
+        output.mention(f"{group.name} cannot sit: {group.problem}.")
+
+
+def warn_of_groups(client: Client, connection: str, *, asks: bool) -> None:
+    """Name the groups that need a connection, before it is deleted. Only a terminal is asked."""
+    warning = None
+    # Whoever may not list the groups is about to be told that they may not delete it.
+    with suppress(Forbidden):
+        if llm := upkeep.resolve(client.list_llms().llms, connection):
+            warning = upkeep.deletion_warning(client.list_groups().groups, llm.id)
+    if warning:
+        output.mention(warning)
+        if asks and sys.stdin.isatty() and not click.confirm("Delete it?", err=True):
+            raise Refused("nothing was deleted")
+
+
+def _status(council: answers.Council) -> str:
+    return "; ".join(
+        filter(None, (council.result, council.posts, output.brief(council.error or "")))
+    )
 
 
 def _watch(client: Client, council_id: str, *, as_json: bool) -> None:
-    run, told, phase = client.read_consensus_run(id=council_id).run, 0, None
+    run, told, title = client.read_consensus_run(id=council_id).run, 0, None
+    waited = None
     output.mention(_seating(run))
     while True:
         for speech in run.speeches[told:]:
-            if speech.phase != phase:
-                output.mention(PHASE_TITLES[phase := speech.phase])
+            if minutes.title(speech) != title:
+                output.mention(title := minutes.title(speech))
             output.mention(f"  {_gist(minutes.remark(run, speech))}")
         told = len(run.speeches)
         if run.is_over:
             break
+        if run.waiting_until not in (None, waited):
+            output.mention(f"Waiting {pause(waited := run.waiting_until, run.waiting_reason)}")
         with output.progress(f"{run.standing}, {run.tokens:,} tokens so far"):
             run = client.read_consensus_run(id=run.id, after=run.step, wait=_WAIT_SECONDS).run
     if as_json:
         output.say_json(run)
     elif run.verdict:
         output.say(_laid_out(run.verdict) if sys.stdout.isatty() else run.verdict)
+    if run.posts:
+        output.mention(f"{run.posts}.")
     if run.error or not run.verdict:
         raise Refused(output.plain(run.error or "the council was stopped"))
     sys.exit(bool(run.vote and not run.vote.carried))
@@ -163,4 +197,4 @@ def _gist(remark: minutes.Remark) -> str:
 
 def _laid_out(markdown: str) -> str:
     lines = prose(markdown, min(shutil.get_terminal_size().columns, _MEASURE))
-    return "\n".join("".join(strand.text for strand in line) for line in ([], *lines))
+    return "\n".join("".join(part.text for part in line) for line in ([], *lines))

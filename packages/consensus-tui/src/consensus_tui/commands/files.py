@@ -1,6 +1,9 @@
 """Commands that write and read files."""
 
 import json
+import shlex
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO, Literal
 
@@ -8,9 +11,10 @@ import click
 
 from consensus_core import Home, Invalid, Target, answers, write_file
 from consensus_core.rules import limits
-from consensus_tui import output
-from consensus_tui.naming import find_plan, plan_argument
-from consensus_tui.session import Session, explained, home_option, json_option, with_session
+from consensus_core.rules.exchange.outcomes import MergeOutcome
+from consensus_tui.shared import hints, output
+from consensus_tui.shared.naming import find_plan, plan_argument
+from consensus_tui.shared.session import Session, explained, home_option, json_option, with_session
 
 output_option = click.option(
     "-o", "--output", "file", type=click.Path(dir_okay=False, path_type=Path), help="Write it here."
@@ -69,23 +73,24 @@ def import_(
     with output.progress(f"Importing {file.name}"):
         data = file.read(limits.IMPORT_BYTES + 1)
         limits.check_length(len(data), limits.IMPORT_BYTES, file.name)
-        answer = session.client.import_project(
-            export=limits.parse_json(data, file.name),
-            mode=mode,
-            into=Target(project=into) if into else None,
-            preview=preview,
-        )
+        with _offering_options():
+            answer = session.client.import_project(
+                export=limits.parse_json(data, file.name),
+                mode=mode,
+                into=Target(project=into) if into else None,
+                preview=preview,
+            )
     if as_json:
         output.say_json(answer)
     elif plan := answer.preview:
-        choice = " It is here already; choose --mode copy or merge." if plan.modes else ""
-        output.say(f"{plan.project.name}: {_counted(plan.made)}.{choice}")
+        choice = f" It is here already; {_choices(plan.modes)}." if plan.modes and not mode else ""
+        if not (plan.merge and mode):
+            output.say(f"{plan.project.name}: {_counted(plan.made)}.{choice}")
+        if plan.merge:
+            _say_preview(plan.merge)
     elif done := answer.report:
         output.say(f"{done.project.name}: added {_counted(done.made)}; merged {len(done.merged)}.")
-        for each in (each for each in done.diverged if each.conflicts):
-            output.say(
-                f"Both sides changed the same words in {each.title}; the later ones were kept."
-            )
+        _say_outcomes(done.outcomes)
 
 
 @click.command()
@@ -95,7 +100,28 @@ def backup(*, file: Path, home: Path | None) -> None:
     """Copy the home's whole database to a new SQLite file, even while it is served."""
     with explained(), output.progress("Backing up"):
         Home(home).back_up(file)
-    output.say(f"Backed up to {file}. To use it: consensus serve --database {file}")
+    serve = hints.command(f"consensus serve --database {shlex.quote(str(file))}")
+    output.say(f"Backed up to {file}. To use it: {serve}")
+    if (key := Path(f"{file}.key")).exists():
+        output.say(
+            f"The key to its secrets is beside it, in {key}. Whoever has both can read them; "
+            "without the key, you would have to type them again."
+        )
+
+
+@contextmanager
+def _offering_options() -> Iterator[None]:
+    """Word the refusal of an import that needs a choice in this command's own options."""
+    try:
+        yield
+    except Invalid as refusal:
+        if modes := refusal.extra.get("Modes"):
+            raise Invalid(f"{refusal.plain}; {_choices(modes)}", modes=modes) from None
+        raise
+
+
+def _choices(modes: Sequence[str]) -> str:
+    return f"choose --mode {' or '.join(modes)}, or add it to a project with --into PROJECT"
 
 
 def _only_project(session: Session) -> str:
@@ -111,6 +137,25 @@ def _deliver(text: str, file: Path | None) -> None:
         output.mention(f"Wrote {file}.")
     else:
         output.say_exactly(text)
+
+
+def _say_preview(merge: answers.MergePreview) -> None:
+    if merge.problems:
+        output.say(f"It cannot be merged: {'; '.join(merge.problems)}.")
+    else:
+        output.say("In a merge:" if merge.outcomes else "A merge would change nothing.")
+    _say_outcomes(merge.outcomes)
+
+
+def _say_outcomes(outcomes: Sequence[MergeOutcome]) -> None:
+    for outcome in outcomes:
+        output.say(f"\n{outcome.title}")
+        for sentence in outcome.summary:
+            output.say(f"  {sentence}")
+        for conflict in outcome.conflicts:
+            for label, words in (("Kept:    ", conflict.current), ("Not kept:", conflict.yours)):
+                lines = words.strip().splitlines() or ["(nothing)"]
+                output.say(f"    {label} " + f"\n{' ' * (len(label) + 5)}".join(lines))
 
 
 def _counted(made: answers.Made) -> str:

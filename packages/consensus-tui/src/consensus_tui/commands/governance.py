@@ -10,12 +10,17 @@ import click
 
 from consensus_core import Invalid, NotFound, answers
 from consensus_core.rules import limits
-from consensus_core.rules.governance import approvals as rules
-from consensus_core.rules.governance.payloads import outline
+from consensus_core.rules.governance import wording
 from consensus_core.rules.wire import Json
-from consensus_tui import output
 from consensus_tui.commands.guard import STATUSES
-from consensus_tui.session import Refused, Session, governance_options, json_option, with_session
+from consensus_tui.shared import hints, output
+from consensus_tui.shared.session import (
+    Refused,
+    Session,
+    governance_options,
+    json_option,
+    with_session,
+)
 
 _WAIT_SECONDS = 600
 
@@ -38,11 +43,18 @@ def approvals(session: Session, *, as_json: bool) -> None:
 @click.argument("run_id", metavar="ID")
 @click.argument("reply", metavar="[yes|no|rewrite]", required=False)
 @click.option("--as", "approver", help="Whose answer it is, where nobody signs in.")
+@click.option("--note", default="", help="Why, or what to change. Whoever asked is told.")
 @json_option
 @governance_options
 @with_session
 def approve(
-    session: Session, *, run_id: str, reply: str | None, approver: str | None, as_json: bool
+    session: Session,
+    *,
+    run_id: str,
+    reply: str | None,
+    approver: str | None,
+    note: str,
+    as_json: bool,
 ) -> None:
     """Answer a held action. With no answer given, it is shown and you are asked."""
     client = session.client
@@ -58,16 +70,15 @@ def approve(
         run_id=run_id,
         approval_id=approval.id,
         reply_text=reply,
+        note=note,
         approver=approver or client.me().me.name,
         idempotency_key=secrets.token_hex(8),
     )
     if as_json:
         return output.say_json(counted)
     so_far = f"Counted: {counted.votes_received} of {counted.votes_required}."
-    then = f" The workflow is {counted.resume_status}." if counted.resumed else ""
-    return output.say(
-        f"Decided: {counted.effective_decision}.{then}" if counted.complete else so_far
-    )
+    lead = f"Decided: {counted.effective_decision}." if counted.complete else so_far
+    return output.say(f"{lead} {counted.summary}" if counted.resumed else lead)
 
 
 @click.group()
@@ -97,7 +108,7 @@ def verify(session: Session, *, expect: str | None, as_json: bool) -> None:
 @governance_options
 @with_session
 def search(session: Session, *, query: str, limit: int, as_json: bool) -> None:
-    """List events. QUERY is type:X, runId:X, boardId:X, auditId:X, jobId:X, or any text."""
+    """List events. QUERY is type:X, runId:X, boardId:X, auditId:X, jobId:X, or words."""
     found = session.client.audit_search(query=query, limit=limit)
     if as_json:
         return output.say_json(found)
@@ -105,6 +116,8 @@ def search(session: Session, *, query: str, limit: int, as_json: bool) -> None:
         (f"{e.at:%Y-%m-%d %H:%M:%S}", e.type, e.actor_agent_id or e.by, e.subject)
         for e in found.events
     ]
+    if found.older:
+        output.mention(f"These are the latest {found.count}. A higher --limit shows more.")
     return output.table(("UTC", "Type", "By", "Id"), rows, empty="No event matches.")
 
 
@@ -177,9 +190,12 @@ def run_workflow(session: Session, *, name: str, given: Sequence[str], as_json: 
     if as_json:
         output.say_json(run)
     elif run.status == "waiting":
-        output.say(f"It waits for people. To decide: consensus approve {run.id}")
+        output.say(f"It waits for people. {hints.to_approve(run.id)}")
+        if run.notice:
+            output.say(run.notice)
     elif "decision" in result:
         output.say(f"{run.id} is {run.status}: {result['decision']}")
+        output.say(wording.run_outcome(run, named[-1]))
     if "error" in result:
         raise Refused(output.plain(f"{result['nodeId']} failed: {result['error']}"))
     sys.exit(STATUSES[result["decision"]])
@@ -197,10 +213,14 @@ def _input(given: Sequence[str]) -> Json:
 
 
 def _show(approval: answers.Approval) -> None:
-    output.say(
-        f"{approval.run_id}: {approval.action.type}, asked by {approval.asked_by}", bold=True
+    output.say(f"{approval.run_id}: {wording.held_request(approval, approval.asked_by)}", bold=True)
+    until = f"Time runs out on {approval.deadline.astimezone():%Y-%m-%d at %H:%M}."
+    facts = (
+        f"{wording.reason(approval.reason)}.",
+        approval.notice,
+        *wording.answers_given(approval, {}),
+        wording.held_standing(approval, {}),
+        until if approval.status == "pending" else None,
     )
-    output.say(
-        f"{approval.reason}. {rules.account_of(approval)}; until {approval.deadline:%H:%M} UTC."
-    )
-    output.say(f"{outline(approval.action.payload)}\n")
+    output.say(" ".join(filter(None, facts)))
+    output.say(f"{wording.held_outline(approval)}\n")

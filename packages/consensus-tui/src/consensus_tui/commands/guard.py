@@ -13,8 +13,8 @@ from consensus_core.rules import limits
 from consensus_core.rules.governance import payloads
 from consensus_core.rules.governance.domains import DOMAINS
 from consensus_core.rules.wire import Json
-from consensus_tui import output
-from consensus_tui.session import Session, governance_options, json_option, with_session
+from consensus_tui.shared import hints, output
+from consensus_tui.shared.session import Session, governance_options, json_option, with_session
 
 # 2 is for a command that could not do its work.
 STATUSES = {"ALLOW": 0, "BLOCK": 1, "REWRITE": 3, "REQUIRE_HUMAN": 4}
@@ -80,8 +80,10 @@ def guard(
     # The same change finds its earlier approval, so that a commit can be tried again.
     run_id = run_id or f"guard-{payloads.digest(Action(type=board, payload=to_wire(action)))[:12]}"
     result = client.guard_evaluate(board_id=board, action=action, run_id=run_id, project=project)
+    if result.hitl and result.hitl.notice:
+        output.mention(result.hitl.notice)
     if wait and result.hitl:
-        output.mention(f"Waiting for people. To decide: consensus approve {run_id}")
+        output.mention(f"Waiting for people. {hints.to_approve(run_id)}")
         while client.approval_wait(run_id=run_id).decision == "REQUIRE_HUMAN":
             pass
         result = client.guard_evaluate(board_id=board, action=action, run_id=run_id)
@@ -95,7 +97,7 @@ def _say(result: answers.GuardResult) -> None:
     for finding in found if found[1:] else ():
         output.say(f"  {finding.where}: {finding.what}")
     if result.hitl:
-        output.mention(f"To decide: consensus approve {result.run_id}")
+        output.mention(hints.to_approve(result.run_id or "ID"))
     elif result.reason.startswith("Time ran out"):
         output.mention("To ask again, give a new --run.")
 

@@ -1,4 +1,4 @@
-"""The plan-mode hooks. Whatever goes wrong, they decide nothing and the agent's own prompt asks."""
+"""The plan-mode hooks. Whatever goes wrong, they never approve."""
 
 import json
 import sys
@@ -9,22 +9,24 @@ import click
 from consensus_core import ConsensusError
 from consensus_core.rules import limits
 from consensus_core.rules.wire import Json
-from consensus_tui import output
-from consensus_tui.agents import claude, codex
-from consensus_tui.session import Session, with_session
+from consensus_tui.agents.catalog import AGENTS
+from consensus_tui.agents.plan_hook import Handler
+from consensus_tui.shared import output
+from consensus_tui.shared.session import Session, with_session
 
 # A little under the four days that `setup` gives the hook, so that it ends by itself.
 _TIMEOUT_SECONDS = 345_000
+_HOOKS = {name: agent.plan_hook for name, agent in AGENTS.items() if agent.plan_hook}
 
 
 @click.command()
-@click.argument("agent", type=click.Choice(["claude", "codex"]))
+@click.argument("agent", type=click.Choice(list(_HOOKS)))
 @click.option("--timeout", type=float, default=_TIMEOUT_SECONDS, help="The most seconds to wait.")
 @with_session
 def hook(session: Session, *, agent: str, timeout: float) -> None:
     """Hold an agent's plan for review. The agent runs this; see `consensus setup`."""
-    module = claude if agent == "claude" else codex
-    session.service = session.named_service or module.SERVICE
+    byline, plan_hook = AGENTS[agent].byline, _HOOKS[agent]
+    session.service = session.named_service or byline
     answers: list[Json] = []
 
     def answer(decision: Json) -> None:
@@ -34,9 +36,11 @@ def hook(session: Session, *, agent: str, timeout: float) -> None:
     try:
         event = limits.parse_json(sys.stdin.buffer.read(), "the event")
         session.folder = Path(event.get("cwd") or ".")
-        module.handle(session, event, timeout, answer)
+        Handler(session, byline, plan_hook, event, answer).handle(timeout)
     except (Exception, KeyboardInterrupt) as error:  # noqa: BLE001
         reason = str(error) if isinstance(error, ConsensusError | OSError) else repr(error)
-        output.mention(f"Consensus made no decision: {reason}")
-    if module is codex and not answers:
-        answer({})
+        output.mention(message := f"Consensus made no decision: {reason}")
+        if plan_hook.undecided and not answers:
+            answer(plan_hook.undecided(message))
+    if plan_hook.no_decision is not None and not answers:
+        answer(plan_hook.no_decision)

@@ -11,8 +11,8 @@ from urllib.parse import urlsplit
 import click
 
 from consensus_core import Home, Invalid, NotFound, Unauthorized, connect
-from consensus_tui import output
-from consensus_tui.session import explained, home_option
+from consensus_tui.shared import output
+from consensus_tui.shared.session import explained, home_option
 
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 

@@ -1,19 +1,20 @@
 """Connections to models, and the tasks."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, get_args
 
 import click
 
-from consensus_core import Invalid
-from consensus_core.rules.runs.connections import Kind
-from consensus_tui import output
-from consensus_tui.session import Session, json_option, with_session
+from consensus_core import Invalid, Unavailable, answers
+from consensus_core.rules.runs.connections import PROGRAMS, Kind
+from consensus_tui.commands.councils import warn_of_groups
+from consensus_tui.shared import hints, output
+from consensus_tui.shared.session import Session, json_option, with_session
 
 _FIELDS = (
     click.option("--name", help="The byline of what it posts."),
-    click.option("--model", help="The model; optional for a program."),
+    click.option("--model", help="The model. Left out, you choose from the provider's list."),
     click.option("--command", help="The program to start."),
     click.option("--arguments", help="More arguments for it, quoted as in a shell."),
     click.option("--url", help="The provider's address."),
@@ -23,6 +24,7 @@ _FIELDS = (
     click.option("--key-env", help="Or name the server's variable that holds the key."),
     click.option("--context", type=int, help="The model's context, in tokens."),
     click.option("--timeout", type=int, help="The most seconds for a run."),
+    click.option("--daily-tokens", type=int, help="The most tokens in a day; 0 for no limit."),
 )
 
 
@@ -45,9 +47,15 @@ def list_models(session: Session, *, as_json: bool) -> None:
     found = session.client.list_llms()
     if as_json:
         return output.say_json(found)
-    rows = [(c.name, c.kind, c.model, c.running.task.name if c.running else "") for c in found.llms]
-    empty = "None yet. Try: consensus models add claude-cli"
-    return output.table(("Name", "Kind", "Model", "Running"), rows, empty=empty)
+    rows = [
+        (c.name, c.kind, c.model, c.running.task.name if c.running else "", _spent(c))
+        for c in found.llms
+    ]
+    for each in found.llms:
+        if each.warning:
+            output.mention(each.warning)
+    empty = f"None yet. Try: {hints.command('consensus models add claude-cli')}"
+    return output.table(("Name", "Kind", "Model", "Running", "Tokens today"), rows, empty=empty)
 
 
 @models.command("add")
@@ -56,8 +64,12 @@ def list_models(session: Session, *, as_json: bool) -> None:
 @with_session
 def add_model(session: Session, /, *, asks_key: bool, **fields: Any) -> None:
     """Save a connection."""
-    added = session.client.create_llm(**fields, key=_key() if asks_key else None).llm
-    output.say(f"Added. To try it: consensus models check {added.name}")
+    fields["key"] = _key() if asks_key else None
+    if not (fields["model"] or fields["kind"] in PROGRAMS):
+        fields["model"] = _chosen(session, fields)
+    added = session.client.create_llm(**fields).llm
+    check = hints.command(f"consensus models check {added.name}")
+    output.say(f"Added. To try it: {check}")
 
 
 @models.command("change")
@@ -68,6 +80,16 @@ def change_model(session: Session, /, *, connection: str, asks_key: bool, **fiel
     """Change a connection."""
     session.client.update_llm(id=connection, **fields, key=_key() if asks_key else None)
     output.say("Changed.")
+
+
+@models.command("choose")
+@click.argument("connection")
+@with_session
+def choose_model(session: Session, *, connection: str) -> None:
+    """Choose a connection's model from its provider's list."""
+    session.client.update_llm(id=connection, model=_chosen(session, {"id": connection}))
+    check = hints.command(f"consensus models check {connection}")
+    output.say(f"Changed. To try it: {check}")
 
 
 @models.command("check")
@@ -94,9 +116,11 @@ def use_model(session: Session, *, connection: str) -> None:
 
 @models.command("remove")
 @click.argument("connection")
+@click.option("--yes", "-y", is_flag=True, help="Do not ask, even if a council's group uses it.")
 @with_session
-def remove_model(session: Session, *, connection: str) -> None:
+def remove_model(session: Session, *, connection: str, yes: bool) -> None:
     """Delete a connection."""
+    warn_of_groups(session.client, connection, asks=not yes)
     session.client.delete_llm(id=connection)
     output.say("Removed.")
 
@@ -111,6 +135,32 @@ def tasks(session: Session, *, as_json: bool) -> None:
         return output.say_json(found)
     rows = [(task.id, task.writes, output.brief(task.prompt)) for task in found.tasks]
     return output.table(("Id", "Writes", "Asks"), rows, empty="The project enables none.")
+
+
+def _spent(llm: answers.Llm) -> str:
+    budget = f" of {llm.daily_tokens:,}" if llm.daily_tokens else ""
+    return "" if llm.tokens_today is None else f"{llm.tokens_today:,}{budget}"
+
+
+def _chosen(session: Session, fields: dict[str, Any]) -> str:
+    """Show the provider's models, and ask for one. Without a terminal, refuse instead."""
+    offered: Sequence[str] = ()
+    try:
+        offered = session.client.list_provider_models(**fields).models
+    except Unavailable as failure:
+        output.mention(f"The models cannot be listed: {failure.message}")
+    numbered = {str(number): name for number, name in enumerate(offered, 1)}
+    for number, name in numbered.items():
+        output.mention(f"{number:>3}  {name}")
+    if not sys.stdin.isatty():
+        change = hints.command(f"consensus models change {fields.get('id')} --model NAME")
+        how = change if "id" in fields else "--model"
+        raise Invalid(f"Model is required; name one with {how}")
+    while True:
+        said = click.prompt("Model, by number or name" if offered else "Model", err=True).strip()
+        if said in numbered or not said.isdigit():
+            return str(numbered.get(said, said))
+        output.mention(f"There is no model {said} in the list.")
 
 
 def _key() -> str:

@@ -10,8 +10,8 @@ from consensus_core import Invalid, NotFound, answers
 from consensus_core.rules.access import accounts
 from consensus_core.rules.access.roles import Role
 from consensus_core.rules.access.tokens import LINK_HOURS
-from consensus_tui import output
-from consensus_tui.session import Session, json_option, with_session
+from consensus_tui.shared import hints, output
+from consensus_tui.shared.session import Session, json_option, offset_option, with_session
 
 _ROLES: dict[str, Role | None] = {role.lower().rstrip("s"): role for role in get_args(Role)}
 _DID = {
@@ -58,7 +58,10 @@ def add_user(
         type="service" if program else "user", login=login, email=email or "", display=display or ""
     )
     way_in = f"tokens add NAME --user {login}" if program else f"invite {login}"
-    output.say(f"Added. Give it a role with `consensus roles set`, then: consensus {way_in}")
+    role = hints.command(f"consensus roles set {login} {'service' if program else 'member'}")
+    output.say(
+        f"Added. Give it a role, as with `{role}`, then: {hints.command(f'consensus {way_in}')}"
+    )
 
 
 @users.command("change")
@@ -106,7 +109,8 @@ def invite(
     output.say(invitation.link)
     output.mention(f"It signs {invitation.login} in once, until {_time(invitation.expires)}.")
     if user and urlsplit(invitation.link).hostname in ("127.0.0.1", "localhost"):
-        output.mention("For a link that works elsewhere: consensus call write_settings Url=ADDRESS")
+        setting = hints.command("consensus call write_settings Url=ADDRESS")
+        output.mention(f"For a link that works elsewhere: {setting}")
     return None
 
 
@@ -151,15 +155,17 @@ def revoke_token(session: Session, *, name: str, user: str | None) -> None:
 
 @click.command()
 @click.argument("user", metavar="[LOGIN]", required=False)
+@offset_option
 @json_option
 @with_session
-def activity(session: Session, *, user: str | None, as_json: bool) -> None:
+def activity(session: Session, *, user: str | None, offset: int, as_json: bool) -> None:
     """List what an account has done; with no LOGIN, your own."""
-    found = session.client.activity(id=_account(session, user))
+    found = session.client.activity(id=_account(session, user), offset=offset)
     if as_json:
         return output.say_json(found)
     rows = [(_time(e.at), e.plan.title, _DID[e.kind], _detail(e)) for e in found.activity]
-    return output.table(("When", "Plan", "Did", "What"), rows, empty="Nothing yet.")
+    output.table(("When", "Plan", "Did", "What"), rows, empty="Nothing yet.")
+    return output.mention_more("--offset", found.next_offset)
 
 
 @click.group()

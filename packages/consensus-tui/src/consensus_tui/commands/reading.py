@@ -1,43 +1,88 @@
 """Commands that look."""
 
+from functools import partial
 from textwrap import indent
 
 import click
 
 from consensus_core import Stamp, Summary, ThreadView, answers
-from consensus_core.rules.text.word_diff import word_diff
-from consensus_tui import output
-from consensus_tui.naming import find_plan, plan_argument
-from consensus_tui.seen import Seen
-from consensus_tui.session import Session, json_option, with_session
+from consensus_core.rules.plans import offers, stages
+from consensus_tui.commands import notices
+from consensus_tui.commands.changes import say_changes
+from consensus_tui.shared import changes, hints, output, presence
+from consensus_tui.shared.naming import find_plan, plan_argument
+from consensus_tui.shared.seen import Seen
+from consensus_tui.shared.session import Session, json_option, offset_option, with_session
+from consensus_tui.shared.sets import file_names
 
 all_option = click.option("--all", "everywhere", is_flag=True, help="In every project.")
 
 
 @click.command()
 @all_option
+@click.option("--watch", is_flag=True, help="Keep running, and print what starts to wait.")
 @json_option
 @with_session
-def waiting(session: Session, *, everywhere: bool, as_json: bool) -> None:
+def waiting(session: Session, *, everywhere: bool, watch: bool, as_json: bool) -> None:
     """List what waits on you, and why."""
     project = None if everywhere else session.known_project()
+    listing = partial(_list_waiting, session, project, everywhere=everywhere, as_json=as_json)
+    if watch:
+        # Every line of JSON is then one notice.
+        notices.watch(session, project, (lambda: None) if as_json else listing, as_json=as_json)
+    else:
+        listing()
+
+
+def _list_waiting(
+    session: Session, project: str | None, *, everywhere: bool, as_json: bool
+) -> None:
     inbox = session.client.waiting(project=project, own=bool(session.service) and not everywhere)
     for each in inbox.waiting:
         Seen(session, each.plan.id).add([each.thread])
     if as_json:
         return output.say_json(inbox)
-    reviews = [(each.plan.title, "", each.why, "") for each in inbox.reviews]
+    reviews = [
+        (each.plan.title, "", each.why, "", _source(each.working_copy, each.listening))
+        for each in inbox.reviews
+    ]
+    reviews += [
+        (
+            each.plan.title,
+            "",
+            each.why,
+            output.brief(each.sign_off.note),
+            _source(each.working_copy),
+        )
+        for each in inbox.sent_back
+    ]
     threads = [
-        (each.plan.title, each.thread.id, each.why, output.brief(each.thread.replies[-1].text))
+        (
+            each.name,
+            each.thread.id,
+            each.why,
+            output.brief(each.thread.replies[-1].text),
+            _source(each.working_copy),
+        )
         for each in inbox.waiting
     ]
     held = [
-        ("", each.approval.run_id, each.why, output.brief(each.approval.reason))
+        ("", each.approval.run_id, each.why, output.brief(each.approval.reason), "")
         for each in inbox.approvals
     ]
+    rows, headings = held + reviews + threads, ["Plan", "Thread", "Why", "Last word"]
+    headings += ["From"] if any(row[-1] for row in rows) else []
     nothing = f"Nothing waits on you{' in this project' if project else ''}."
-    output.table(("Plan", "Thread", "Why", "Last word"), held + reviews + threads, empty=nothing)
-    return output.mention("To decide: consensus approve ID") if held else None
+    output.table(headings, [row[: len(headings)] for row in rows], empty=nothing)
+    for failure in inbox.webhook_failures:
+        output.mention(failure.sentence)
+    for pause in inbox.auto_answer_pauses:
+        output.mention(pause.sentence)
+    return output.mention(f"To decide: {hints.command('consensus approve ID')}") if held else None
+
+
+def _source(place: answers.WorkingCopy | None, status: answers.Listening | None = None) -> str:
+    return "; ".join(filter(None, (presence.place(place), presence.listening(status))))
 
 
 @click.command()
@@ -51,8 +96,9 @@ def plans(session: Session, *, state: str | None, everywhere: bool, as_json: boo
     listed = session.client.list_plans(state=state, project=project)
     if as_json:
         return output.say_json(listed)
-    rows = [(p.id, p.title, p.state or "", _standing(p), p.state_line) for p in listed.plans]
-    return output.table(("Id", "Title", "State", "Review", "Threads"), rows, empty="No plans.")
+    names = file_names(listed.plans)
+    rows = [(p.id, names.get(p.id, p.title), _standing(p), p.state_line) for p in listed.plans]
+    return output.table(("Id", "Title", "Stage", "Threads"), rows, empty="No plans.")
 
 
 @click.command()
@@ -69,7 +115,8 @@ def show(
     earlier = (
         None if revision is None else session.client.read_revision(id=plan.id, revision=revision)
     )
-    if earlier is None:
+    # A set's own text and JSON only list its files, and so do not show its revision.
+    if earlier is None and not (plan.plan.files and (only_text or as_json)):
         Seen(session, plan.id).add(() if only_text else plan.threads, plan.revision)
     if as_json:
         output.say_json(earlier or plan)
@@ -78,72 +125,92 @@ def show(
     else:
         facts = (
             plan.project.name,
-            plan.plan.state,
             f"revision {plan.revision}",
             _standing(plan.plan),
+            f"{plan.set.path} in the set {plan.set.id}" if plan.set else None,
         )
         output.say(plan.title, bold=True)
         output.say(" · ".join(filter(None, (*facts, plan.id))), dim=True)
+        if source := _source(plan.plan.working_copy, plan.listening):
+            output.say(source, dim=True)
         for each in plan.plan.reviewers:
             verdict = each.sign_off.verdict if each.sign_off else "no verdict yet"
             output.say(f"{each.login}: {verdict}", dim=True)
+        unreviewed = changes.Unreviewed.of(plan, session.client)
+        _show_review(unreviewed)
         output.say(f"\n{plan.text.strip()}")
         for number, thread in enumerate(plan.threads, start=1):
             _show_thread(number, thread)
-
-
-@click.command()
-@plan_argument
-@click.option("--from", "start", type=int, help="By default, the revision before --to.")
-@click.option("--to", "end", type=int, help="By default, the current revision.")
-@json_option
-@with_session
-def diff(session: Session, *, name: str, start: int | None, end: int | None, as_json: bool) -> None:
-    """Show what changed, word by word, and which thread asked for it."""
-    plan = find_plan(session, name)
-    found = session.client.diff(id=plan.id, from_=start, to=end)
-    if (seen := Seen(session, plan.id)).revision == found.from_:
-        seen.add(revision=found.to)
-    if as_json:
-        return output.say_json(found)
-    output.say(f"{plan.title}: revision {found.from_} to {found.to}", bold=True)
-    for change in found.changes:
-        lines = change.new_lines or change.old_lines
-        output.say(
-            f"\nLine {lines.first if lines else 1}, {change.kind}, {_cause(plan, change)}", dim=True
-        )
-        output.say_words(change.words)
-    return None if found.changes else output.say("Nothing changed.")
+            for heading, related in unreviewed.related(thread):
+                output.say(f"   {heading}", dim=True)
+                say_changes(related, plan, indent="     ")
+        _show_files(session, plan)
 
 
 @click.command()
 @click.argument("words", nargs=-1, required=True)
 @all_option
+@click.option("--limit", default=20, show_default=True, help="The most to list.")
+@offset_option
 @json_option
 @with_session
-def search(session: Session, *, words: tuple[str, ...], everywhere: bool, as_json: bool) -> None:
+def search(
+    session: Session,
+    *,
+    words: tuple[str, ...],
+    everywhere: bool,
+    limit: int,
+    offset: int,
+    as_json: bool,
+) -> None:
     """Search titles, texts and threads."""
     project = None if everywhere else session.known_project()
-    found = session.client.search(text=" ".join(words), project=project)
+    found = session.client.search(text=" ".join(words), project=project, limit=limit, offset=offset)
     if as_json:
         return output.say_json(found)
     rows = [(hit.plan.id, hit.plan.title, hit.thread or "", hit.snippet) for hit in found.results]
-    return output.table(("Id", "Plan", "Thread", "Found"), rows, empty="Nothing was found.")
+    output.table(("Id", "Plan", "Thread", "Found"), rows, empty="Nothing was found.")
+    return output.mention_more("--offset", found.next_offset)
+
+
+def _show_files(session: Session, lead: answers.WholePlan) -> None:
+    """Print each file of a set as the set's revision pins it, with its threads."""
+    for pin in (each for each in lead.plan.files if not each.removed):
+        text = session.client.read_revision(id=pin.id, revision=pin.revision).revision.text
+        threads = session.client.list_threads(id=pin.id).threads
+        Seen(session, pin.id).add(threads, pin.revision)
+        done = f" · {pin.progress} done" if pin.progress else ""
+        output.say(f"\n{pin.path} · revision {pin.revision}{done} · {pin.id}", bold=True)
+        output.say(f"\n{text.strip()}")
+        for number, thread in enumerate(threads, start=1):
+            _show_thread(number, thread)
 
 
 def _standing(plan: Summary) -> str:
-    if plan.review or not plan.sign_off:
-        return "waits for review" if plan.review else ""
-    verdict = "approved" if plan.sign_off.verdict == "approve" else "sent back"
-    return verdict if plan.sign_off.current else f"{verdict} at revision {plan.sign_off.revision}"
+    stage, done = stages.label(plan), f"{plan.progress} done" if plan.progress else ""
+    return ", ".join(filter(None, [stage.text if stage else "", done]))
 
 
-def _cause(plan: answers.WholePlan, change: answers.Change) -> str:
-    comments = {thread.id: output.brief(thread.replies[0].text) for thread in plan.threads}
-    causes = [f"for “{comments.get(each, 'a deleted thread')}”" for each in change.threads]
-    return ", ".join(
-        causes + ["not asked for"] * change.unasked + ["away from its passage"] * change.elsewhere
-    )
+def _show_review(unreviewed: changes.Unreviewed) -> None:
+    plan, given = unreviewed.whole, unreviewed.whole.plan.sign_off
+    if given and given.verdict == "revise" and not plan.plan.review:
+        note = f": {given.note}" if given.note else "."
+        output.say(f"{given.speaker} sent back revision {given.revision}{note}")
+    elif given and given.note and given.current:
+        output.say(f"{given.speaker} approved revision {given.revision}: {given.note}")
+    # An agent's own changes are not news to it.
+    if unreviewed.flagged and not plan.me.service:
+        diff = hints.command(f"consensus diff {plan.id} --unreviewed")
+        output.say(
+            f"Changes since revision {unreviewed.diff.from_}: {changes.tally(unreviewed.flagged)}. "
+            f"To read them: {diff}"
+        )
+
+
+def _place(thread: ThreadView) -> str:
+    if line := thread.line_anchor:
+        return f"The build's {line.place}: {line.code.strip()}"
+    return f"“{thread.anchor.text}”" if thread.anchor else "The whole plan"
 
 
 def _show_thread(number: int, thread: ThreadView) -> None:
@@ -152,23 +219,29 @@ def _show_thread(number: int, thread: ThreadView) -> None:
         if text:
             output.say(indent(text, "     "))
 
+    def words(changed: tuple[answers.Words, ...]) -> None:
+        if changed:
+            output.say_words(changed, "     ")
+
     flags = {
         "question": thread.question,
         "detached": thread.detached,
         "waits on you": thread.waiting_on_me,
     }
     facts = [thread.state, *(name for name, holds in flags.items() if holds), thread.id]
-    output.say(
-        f"\n{number}. {f'“{thread.anchor.text}”' if thread.anchor else 'The whole plan'}", bold=True
-    )
+    output.say(f"\n{number}. {_place(thread)}", bold=True)
     output.say(f"   {' · '.join(facts)}", dim=True)
     for reply in thread.replies:
-        post(reply, "", reply.text)
-        for edit in reply.edits:
-            output.say_words(word_diff(edit.old, edit.new), "     ")
-        if reply.change:
-            output.say_words(reply.change.words, "     ")
+        post(reply, " claims a change" if reply.change and reply.change.claimed else "", reply.text)
+        words(offers.wording(reply))
+        words(reply.change.words if reply.change else ())
+    for link in changes.links_by_hand(thread):
+        post(link, f" {link.kind}ed a change")
+        words(link.shown)
     if thread.git:
         output.say(f"   {output.committed(thread.git)}", dim=True)
     if thread.applied:
         post(thread.applied, " applied it", thread.applied.outcome)
+        words(changes.applied_words(thread, thread.applied))
+    if thread.undone:
+        output.say(f"   {changes.UNDONE}", bold=True)

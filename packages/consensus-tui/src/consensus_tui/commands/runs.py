@@ -2,13 +2,15 @@
 
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from os.path import commonprefix
 
 import click
 
-from consensus_core import Client, NotFound, answers
-from consensus_tui import naming, output
-from consensus_tui.session import Session, json_option, with_session
+from consensus_core import Client, ConsensusError, NotFound, answers
+from consensus_tui.render.phrases import pause
+from consensus_tui.shared import hints, naming, output
+from consensus_tui.shared.session import Session, json_option, with_session
 
 run_argument = click.argument("run_id", metavar="[RUN]", required=False)
 
@@ -54,6 +56,7 @@ def run(
     except KeyboardInterrupt:
         client.stop_run(id=started.id)
         output.mention("Stopped.")
+        _mention_leftovers(client, started.id)
         sys.exit(output.INTERRUPTED)
 
 
@@ -65,19 +68,23 @@ def runs() -> None:
 @runs.command("list")
 @click.option("--all", "everywhere", is_flag=True, help="In every project.")
 @click.option("--limit", default=20, show_default=True, help="The most to list.")
+@click.option("--before", metavar="RUN", help="List only those before this run.")
 @json_option
 @with_session
-def list_runs(session: Session, *, everywhere: bool, limit: int, as_json: bool) -> None:
+def list_runs(
+    session: Session, *, everywhere: bool, limit: int, before: str | None, as_json: bool
+) -> None:
     """List the queue and the runs before it, the latest first."""
     project = None if everywhere else session.known_project()
-    found = session.client.list_runs(project=project, limit=limit)
+    found = session.client.list_runs(project=project, limit=limit, before=before)
     if as_json:
         return output.say_json(found)
     rows = [
         (r.id, r.task.name, r.plan.title if r.plan else r.project.name, r.llm.name, _standing(r))
         for r in found.runs
     ]
-    return output.table(("Id", "Task", "On", "Through", "Status"), rows, empty="No runs yet.")
+    output.table(("Id", "Task", "On", "Through", "Status"), rows, empty="No runs yet.")
+    return output.mention_more("--before", found.next_before)
 
 
 @runs.command("watch")
@@ -126,8 +133,12 @@ def changes(session: Session, *, name: str, thread: str | None, commit: bool) ->
     output.say_exactly(diff.text)
     if diff.left_out:
         output.mention(f"Also changed, but kept from view: {', '.join(diff.left_out)}")
-    if diff.cut_short or not diff.text:
-        output.mention("The diff is cut at 1 MB." if diff.text else "There are no changes to show.")
+    if diff.cut_short:
+        output.mention("The diff is too large to show whole.")
+    elif not diff.text:
+        output.mention(
+            f"There is no diff: {diff.note}." if diff.note else "There are no changes to show."
+        )
 
 
 def _latest(session: Session) -> str:
@@ -146,11 +157,24 @@ def _watch(client: Client, run_id: str, *, as_json: bool) -> None:
             fresh = text[len(shown) :] if text.startswith(shown) else f"\n{text[kept:]}"
             click.echo(output.plain(fresh), nl=record.is_over and bool(text))
             shown = text
-        if _standing(record) != standing and record.status != "running":
+        if _standing(record) != standing and (record.status != "running" or record.waiting_until):
             output.mention(standing := _standing(record))
     if as_json:
         output.say_json(record)
+    elif record.plan and record.log:
+        output.mention(hints.within(f"Review it with `consensus build {record.plan.id}`."))
+    _mention_leftovers(client, record.id)
     sys.exit(record.status != "done")
+
+
+def _mention_leftovers(client: Client, run_id: str) -> None:
+    with suppress(ConsensusError):
+        over = client.wait_run(id=run_id, timeout=5).run
+        plan = over.plan.id if over.plan and over.writes == "files" else None
+        if plan and (files := client.list_leftovers(id=plan).files):
+            paths = output.brief(", ".join(file.path for file in files), 200)
+            output.mention(f"A run that did not finish left changes in {paths}.")
+            output.mention(hints.within(f"Keep or discard them with `consensus leftovers {plan}`."))
 
 
 def _follow(client: Client, run_id: str) -> Iterator[answers.RunRecord]:
@@ -173,4 +197,9 @@ def _standing(one: answers.Run) -> str:
     behind = f"behind {one.behind.task}" if one.behind else None
     tokens = f"{one.usage.prompt:,} tokens in, {one.usage.answer:,} out" if one.usage else None
     took = f"{one.duration} s" if one.duration else None
-    return " · ".join(filter(None, (one.status, behind, took, tokens, one.error, one.note)))
+    status = (
+        f"waiting {pause(one.waiting_until, one.waiting_reason)}"
+        if one.waiting_until
+        else one.status
+    )
+    return " · ".join(filter(None, (status, behind, took, tokens, one.error, one.note)))

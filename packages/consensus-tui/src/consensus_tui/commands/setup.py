@@ -1,109 +1,83 @@
 """Connecting a coding agent."""
 
-import json
-import shutil
-import subprocess
-import sys
-from collections.abc import Sequence
-from importlib.util import find_spec
 from pathlib import Path
 
 import click
 
-from consensus_core import Home, Invalid, Unavailable, write_file
-from consensus_tui import output
-from consensus_tui.agents import claude, codex, configuring
-from consensus_tui.agents.configuring import Commands
-from consensus_tui.session import explained, home_option
-
-_SERVICES = {"claude": claude.SERVICE, "codex": codex.SERVICE, "cursor": "cursor"}
-_NEXT = {
-    "claude": "Start Claude Code again. Each plan from plan mode will then open for your review.",
-    "codex": "Start Codex again, and trust the hook in /hooks. Its plans will then come here.",
-    "cursor": 'Start Cursor again. It has no plan hook, so say "submit the plan to Consensus".',
-}
-_TEST_SECONDS = 60
+from consensus_core import Home, Invalid, Unavailable
+from consensus_tui.agents import guard_setup, installing
+from consensus_tui.agents.catalog import AGENTS
+from consensus_tui.agents.descriptor import Agent, Commands
+from consensus_tui.shared import output
+from consensus_tui.shared.session import explained, home_option
 
 
 @click.command()
-@click.argument("agent", type=click.Choice(list(_SERVICES)))
+@click.argument("agent", type=click.Choice(list(AGENTS)), required=False)
 @click.option(
     "--print", "only_print", is_flag=True, help="Show what would be added; write nothing."
 )
 @click.option("--remove", is_flag=True, help="Take Consensus out of the agent's settings.")
 @click.option("--server", help="A URL or a saved server's name, in place of the home's own server.")
+@click.option(
+    "--guard/--no-guard", default=None, help="Hold its risky commands and writes for a person."
+)
+@click.option("--hold-writes", is_flag=True, help="Also hold writes while its plan is sent back.")
 @home_option
 def setup(
-    *, agent: str, only_print: bool, remove: bool, server: str | None, home: Path | None
+    *,
+    agent: str | None,
+    only_print: bool,
+    remove: bool,
+    server: str | None,
+    guard: bool | None,
+    hold_writes: bool,
+    home: Path | None,
 ) -> None:
-    """Connect a coding agent: its MCP entry, and its plan hook. Safe to repeat."""
+    """Connect a coding agent: its MCP entry, and its plan hook. Safe to repeat.
+
+    With no agent named, it finds those that are installed, and asks about each.
+    """
     if only_print and remove:
         raise click.UsageError("give --print or --remove, not both")
     with explained():
-        commands = None if remove else _commands(agent, Home(home), server)
-        if only_print:
-            for change in configuring.changes(agent):
-                output.say(f"# {change.file}\n{change.rewrite(b'', commands).decode()}")
-            return
-        _rewrite(agent, commands)
-        if commands:
-            with output.progress("Testing the connection"):
-                _round_trip(agent, commands)
-            output.say(f"The test call was answered. {_NEXT[agent]}")
+        level = guard_setup.chosen(guard=guard, hold_writes=hold_writes)
+        if remove and level:
+            raise Invalid("--remove takes out everything; to take out the guard, give --no-guard")
+        for each in [AGENTS[agent]] if agent else _choose(remove=remove, asks=not only_print):
+            commands = None if remove else installing.commands_for(each, Home(home), server, level)
+            if only_print:
+                for change in each.settings():
+                    output.say(f"# {change.file}\n{change.rewrite(b'', commands).decode()}")
+            else:
+                _set_up(each, commands)
 
 
-def _commands(agent: str, home: Home, server: str | None) -> Commands:
-    if find_spec("consensus_mcp") is None:
-        raise Unavailable("consensus-mcp is not installed")
-    if named := home.chosen(server):
-        home.address(named)
-    # Agents start these with a PATH and an environment of their own.
-    program = shutil.which(sys.argv[0]) or Path(sys.executable).with_name("consensus")
-    start = str(Path(program).absolute())
-    place = ["--home", str(home.path), *(["--server", server] if server else [])]
-    folder = ["--folder", "${workspaceFolder}"] if agent == "cursor" else []
-    mcp = [start, "mcp", "--tools", "agent", "--service", _SERVICES[agent], *place, *folder]
-    return Commands(mcp, [start, "hook", agent, *place])
+def _choose(*, remove: bool, asks: bool) -> list[Agent]:
+    is_candidate = installing.is_connected if remove else Agent.is_installed
+    if not (found := [*filter(is_candidate, AGENTS.values())]):
+        state = "connected" if remove else "on the PATH"
+        raise Invalid(f"no coding agent is {state}; name one of {', '.join(AGENTS)}")
+    verb = "Disconnect" if remove else "Connect"
+    return [
+        each for each in found if not asks or click.confirm(f"{verb} {each.title}?", not remove)
+    ]
 
 
-def _rewrite(agent: str, commands: Commands | None) -> None:
-    """Work out every file first, so that one that cannot be read leaves them all untouched."""
-    planned = []
-    for file, rewrite in configuring.changes(agent):
-        before = file.read_bytes() if file.exists() else b""
-        try:
-            planned.append((file, before, rewrite(before, commands)))
-        except Invalid as error:
-            advice = "Nothing was changed; mend it, or add what --print shows by hand"
-            raise Invalid(f"cannot change {file}: {error.message}. {advice}.") from None
-    for file, before, after in planned:
-        if after != before:
-            write_file(file, after, private=not file.exists())
-        output.say(f"{'Unchanged' if after == before else 'Wrote'}: {file}")
-
-
-def _round_trip(agent: str, commands: Commands) -> None:
-    """Run the very commands that the agent will."""
-    call = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "instructions"}}
-    reply = json.loads(_run(commands.mcp, call) or "{}")
-    if "result" not in reply or reply["result"]["isError"]:
-        raise Unavailable(
-            f"the settings are written, but the test call failed: {json.dumps(reply)}"
-        )
-    if agent != "cursor":
-        _run(commands.hook, {"session_id": "test", "tool_name": "none"})
-
-
-def _run(command: Sequence[str], message: object) -> str:
+def _set_up(agent: Agent, commands: Commands | None) -> None:
+    for edit in installing.edits(agent, commands):
+        edit.apply()
+        did = "Unchanged" if edit.after == edit.before else "Wrote" if edit.after else "Deleted"
+        output.say(f"{did}: {edit.file}")
+    if commands is None:
+        return
     try:
-        ended = subprocess.run(  # noqa: S603
-            command,
-            input=f"{json.dumps(message)}\n",
-            capture_output=True,
-            encoding="utf-8",
-            timeout=_TEST_SECONDS,
-            check=True,
-        )
-    except subprocess.SubprocessError as error:
-        raise Unavailable(f"the settings are written, but the test failed: {error}") from None
-    return ended.stdout
+        with output.progress("Testing the connection"):
+            installing.test_mcp(commands)
+            if agent.plan_hook:
+                installing.test_hook(commands)
+    except Unavailable as error:
+        raise Unavailable(f"the settings are written, but {error.message}") from None
+    output.say(f"The test call was answered. {agent.next_step}")
+    for obstacle in agent.obstacles():
+        output.mention(obstacle)

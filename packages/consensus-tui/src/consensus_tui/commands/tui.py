@@ -5,8 +5,8 @@ import sys
 import click
 
 from consensus_core import Invalid
-from consensus_tui.naming import complete_title, find_plan
-from consensus_tui.session import Session, with_session
+from consensus_tui.shared.naming import complete_title, find_plan
+from consensus_tui.shared.session import Session, with_session
 
 
 @click.command()

@@ -5,6 +5,7 @@ from typing import get_args
 from flask import Blueprint
 
 from consensus_core import Forbidden, NotFound
+from consensus_core.rules.councils import upkeep
 from consensus_core.rules.runs import connections, tasks
 from consensus_core.rules.runs.connections import Kind
 from consensus_core.rules.runs.tasks import Task
@@ -30,7 +31,9 @@ def connection(name: str) -> str:
     llm = next((each for each in frame.llms if each.id == name), blanks.get(name))
     if llm is None:
         raise NotFound("no such connection")
-    return frame.render("connection.html", llm=llm, is_program=llm.kind in connections.PROGRAMS)
+    warning = upkeep.deletion_warning(frame.client.list_groups().groups, llm.id)
+    is_program = llm.kind in connections.PROGRAMS
+    return frame.render("connection.html", llm=llm, is_program=is_program, warning=warning)
 
 
 @routes.get("/tasks")

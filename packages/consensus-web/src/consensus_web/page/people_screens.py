@@ -3,9 +3,9 @@
 from flask import Blueprint, Response, redirect, render_template, request
 from werkzeug.wrappers import Response as AnyResponse
 
-from consensus_web import gate
+from consensus_web import request_checks
 from consensus_web.page.frame import Frame
-from consensus_web.signing import clerk_facts
+from consensus_web.sign_in import clerk_facts
 
 _PROTECT = "https://challenges.cloudflare.com https://*.protect.clerk.com"
 # What Clerk's docs ask for. Only this screen has it, and it shows nothing that a user wrote.
@@ -32,7 +32,7 @@ def sign_in() -> Response:
 @routes.get("/account")
 def own_account() -> AnyResponse:
     """Lead to the caller's own account."""
-    return redirect(f"/users/{gate.caller().me().me.id}")
+    return redirect(f"/users/{request_checks.caller().me().me.id}")
 
 
 @routes.get("/users")
@@ -44,12 +44,13 @@ def users() -> str:
 @routes.get("/users/<user_id>")
 def user(user_id: str) -> str:
     """Show an account, with its tokens and what it has done."""
-    frame = Frame()
+    frame, offset = Frame(), request.args.get("offset", 0, type=int)
     return frame.render(
         "user.html",
         about=frame.client.read_user(id=user_id),
-        activity=frame.client.activity(id=user_id).activity,
-        has_session=gate.cookie_name() in request.cookies,
+        done=frame.client.activity(id=user_id, offset=offset),
+        offset=offset,
+        has_session=request_checks.cookie_name() in request.cookies,
     )
 
 

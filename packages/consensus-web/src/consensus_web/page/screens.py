@@ -2,10 +2,12 @@
 
 from flask import Blueprint, request
 
-from consensus_core.rules import limits
-from consensus_web.page.frame import Frame
+from consensus_core.rules.settings import not_in_effect
+from consensus_web import request_checks
+from consensus_web.page.frame import Frame, badge
 
 _JUMPS = 8
+_DECISIONS = 50
 
 routes = Blueprint("screens", __name__)
 
@@ -15,49 +17,59 @@ def waiting() -> str:
     """Show what waits on the caller."""
     frame = Frame()
     plans = [plan for plan in frame.readable_plans() if plan.kind == "plan"]
-    return frame.render("waiting.html", recent=plans[:_JUMPS])
+    files = {pin.id for plan in plans for pin in plan.files}
+    return frame.render("waiting.html", recent=[p for p in plans if p.id not in files][:_JUMPS])
 
 
 @routes.get("/projects/<project_id>/decisions")
 def decisions(project_id: str) -> str:
     """Show what a project has settled."""
-    frame = Frame()
-    found = frame.client.decisions(project=project_id, limit=limits.RESULTS)
-    return frame.render("decisions.html", project=frame.project(project_id), found=found)
+    frame, offset = Frame(), request.args.get("offset", 0, type=int)
+    found = frame.client.decisions(project=project_id, limit=_DECISIONS, offset=offset)
+    project = frame.project(project_id)
+    return frame.render("decisions.html", project=project, found=found, offset=offset)
 
 
 @routes.get("/projects/<project_id>/settings")
 def project_settings(project_id: str) -> str:
     """Show a project's settings."""
     frame = Frame()
+    is_owner = frame.can("read_webhook", project_id) and not frame.me.service
     return frame.render(
         "project_settings.html",
         project=frame.project(project_id),
         tasks=frame.client.list_tasks().tasks,
+        webhook=frame.client.read_webhook(project=project_id) if is_owner else None,
+        auto_answer=frame.client.read_auto_answer(project=project_id) if is_owner else None,
     )
 
 
 @routes.get("/settings")
 def settings() -> str:
-    """Show the server's settings."""
+    """Show the server's settings, and where the server runs with others."""
     frame = Frame()
-    return frame.render("settings.html", stored=frame.client.read_settings())
+    stored, running = frame.client.read_settings(), request_checks.running_settings()
+    differing = not_in_effect(running, stored.settings)
+    return frame.render("settings.html", stored=stored, running=running, differing=differing)
 
 
 @routes.get("/trash")
 def trash() -> str:
     """Show the trash."""
     frame = Frame()
-    return frame.render("trash.html", plans=frame.client.list_trash().plans)
+    listed = frame.client.list_trash()
+    return frame.render("trash.html", plans=listed.plans, entries=listed.entries)
 
 
-@routes.get("/parts/search")
-def search() -> str:
-    """List the plans whose titles hold some text, then whatever else has its words."""
-    frame, text = Frame(), request.args.get("text", "").strip()
-    plans = frame.readable_plans()
-    titled = [plan for plan in plans if text.casefold() in plan.title.casefold()][:_JUMPS]
-    shown = {(plan.id, None) for plan in titled}
-    hits = frame.client.search(text=text).results if text else ()
-    others = [hit for hit in hits if (hit.plan.id, hit.thread) not in shown]
-    return frame.render("parts/search.html", titled=titled, hits=others)
+@routes.get("/parts/sidebar")
+def sidebar() -> str:
+    """Show the sidebar alone, as it stands beside some screen."""
+    here, current = request.args.get("here"), request.args.get("current") or None
+    html = Frame().render("parts/sidebar.html", is_alone=True, here=here, current=current)
+    return f'<div id="app">{html}</div>'  # as on a screen, so that its regions are the same
+
+
+@routes.get("/parts/count")
+def count() -> str:
+    """Say how many things wait, as the sidebar does."""
+    return badge(request_checks.caller().count_waiting())

@@ -1,4 +1,7 @@
-"""The `Models` port. Each kind of connection is a module with `ask` and `check`, loaded on use."""
+"""The `Providers` port. Each kind of connection is a module, loaded on use.
+
+A module has `ask`, and may have `models` and `inspect`.
+"""
 
 import os
 from collections.abc import Iterable
@@ -7,67 +10,71 @@ from typing import Any
 
 import attrs
 
-from consensus_core.extras import needing
+from consensus_core.kernel.extras import needing
 from consensus_core.ports import Listener, Stop
-from consensus_core.rules.errors import Unavailable
-from consensus_core.rules.runs.connections import Checked, Connection, new
-from consensus_core.rules.runs.conversation import Request, Said, Turn
-from consensus_core.rules.runs.transcripts import scrubbed
-from consensus_core.rules.wire import from_wire, to_wire
-from consensus_core.stopping import Signal
+from consensus_core.ports.providers import Refused
+from consensus_core.rules.runs import connections
+from consensus_core.rules.runs.connections import Connection, Kind
+from consensus_core.rules.runs.conversation import Request, Turn
 
-_CHECK_SECONDS = 60
 # The agent programs read these themselves.
 _USUAL_KEYS = (
     "ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN",
     "OPENAI_API_KEY", "CODEX_API_KEY",
 )  # fmt: skip
 _BY_VARIABLE = {
-    "ANTHROPIC": ("anthropic", "https://api.anthropic.com", "/v1", "claude-haiku-4-5"),
-    "OPENAI": ("openai-compatible", "https://api.openai.com/v1", "", "gpt-5-mini"),
+    "ANTHROPIC": ("anthropic", "https://api.anthropic.com", "/v1"),
+    "OPENAI": ("openai-compatible", "https://api.openai.com/v1", ""),
+}
+# The words with which one of OpenAI's two APIs sends us to the other: for a model that calls tools
+# only through Responses, and for a key that is restricted to Chat Completions.
+_REFERRALS: dict[Kind, tuple[str, Kind]] = {
+    "openai-compatible": ("/v1/responses", "openai"),
+    "openai": ("api.responses.write", "openai-compatible"),
 }
 
 
 class Providers:
     """Every kind of connection."""
 
+    def __init__(self) -> None:
+        self._referred: dict[Connection, Kind] = {}
+
     def ask(self, connection: Connection, request: Request, listener: Listener, stop: Stop) -> Turn:
         """Get a model's next turn."""
-        turn: Turn = _kind(connection).ask(connection, request, listener, stop)
+        route = attrs.evolve(connection, max_tokens=0)  # which varies from request to request
+        kind = self._referred.get(route) or connections.protocol(connection)
+        try:
+            turn: Turn = _module(kind).ask(connection, request, listener, stop)
+        except Refused as refusal:
+            if connection.kind != "openai-compatible" or _REFERRALS[kind][0] not in refusal.message:
+                raise
+            kind = _REFERRALS[kind][1]
+            turn = _module(kind).ask(connection, request, listener, stop)
+            self._referred[route] = kind
         return turn
 
-    def ask_once(self, connection: Connection, request: Request, seconds: float) -> str:
-        """Get one answer within some time."""
-        secrets = self.secrets([connection]).values()
-        with Signal().after(min(seconds, connection.timeout)) as stop:
-            try:
-                return str(scrubbed(self.ask(connection, request, Listener(), stop).text, secrets))
-            except Unavailable as failure:
-                raise Unavailable(scrubbed(failure.message, secrets)) from None
+    def models(self, connection: Connection, stop: Stop) -> list[str]:
+        """List the models that a connection's provider offers."""
+        return [] if connection.is_program else _module(connection.kind).models(connection, stop)
 
-    def check(self, connection: Connection) -> Checked:
-        """Try a connection. Where a look does not settle it, ask the model for one word."""
-        with Signal().after(_CHECK_SECONDS) as stop:
-            try:
-                found, settled = _kind(connection).check(connection, stop)
-                if not settled:
-                    greeting = Request(messages=[Said("Answer with the one word: ready")])
-                    self.ask(attrs.evolve(connection, retries=0), greeting, Listener(), stop)
-            except Unavailable as failure:
-                found = Checked(ok=False, error=failure.message)
-        return from_wire(scrubbed(to_wire(found), self.secrets([connection]).values()), Checked)
+    def inspect(self, connection: Connection, stop: Stop) -> str:
+        """Look for a fault that shows with no model asked. Give a name for what would answer."""
+        look = getattr(_module(connection.kind), "inspect", None)
+        return str(look(connection, stop)) if look else connection.model
 
     def from_environment(self) -> Connection | None:
         """Make a connection of the variables that the providers' own libraries read."""
-        for prefix, (kind, base, path, model) in _BY_VARIABLE.items():
+        for prefix, (kind, base, path) in _BY_VARIABLE.items():
             if os.environ.get(f"{prefix}_API_KEY", "").strip():
+                model = os.environ.get(f"{prefix}_MODEL", "").strip()
                 fields = {
                     "kind": kind,
                     "url": (os.environ.get(f"{prefix}_BASE_URL") or base).rstrip("/") + path,
-                    "model": os.environ.get(f"{prefix}_MODEL") or model,
+                    "model": model or "default",
                     "key_env": f"{prefix}_API_KEY",
                 }
-                return new(prefix.lower(), fields)
+                return attrs.evolve(connections.new(prefix.lower(), fields), model=model)
         return None
 
     def secrets(self, connections: Iterable[Connection]) -> dict[str, str]:
@@ -78,6 +85,6 @@ class Providers:
         return kept | {name: os.environ[name].strip() for name in variables if name in os.environ}
 
 
-def _kind(connection: Connection) -> Any:
+def _module(kind: Kind) -> Any:
     with needing("a run", "runs"):
-        return import_module(f"{__name__}.{connection.kind.replace('-', '_')}")
+        return import_module(f"{__name__}.{kind.replace('-', '_')}")

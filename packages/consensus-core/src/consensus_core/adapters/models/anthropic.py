@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from http import HTTPStatus
 from itertools import groupby
 
-from consensus_core.adapters.models.transport import Endpoint, Passing, key_of
+from consensus_core.adapters.http.policy import TransientError
+from consensus_core.adapters.models.transport import Endpoint, key_of
 from consensus_core.ports import Listener, Stop
+from consensus_core.ports.providers import Refused
 from consensus_core.rules.errors import Unavailable
-from consensus_core.rules.runs.connections import Checked, Connection
+from consensus_core.rules.runs.connections import Connection
 from consensus_core.rules.runs.conversation import (
     Message,
     Request,
@@ -20,6 +23,7 @@ from consensus_core.rules.wire import Json
 
 _PROMPT_COUNTS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
 _OUT_OF_ROOM = ("max_tokens", "model_context_window_exceeded")
+_THINKING = ("thinking", "redacted_thinking")
 
 
 def ask(connection: Connection, request: Request, listener: Listener, stop: Stop) -> Turn:
@@ -40,16 +44,19 @@ def ask(connection: Connection, request: Request, listener: Listener, stop: Stop
         body["tool_choice"] = {"type": "none" if request.last else "auto"}
         # Every round sends all of this again, and a cached token costs a fraction.
         body["messages"][-1]["content"][-1]["cache_control"] = {"type": "ephemeral"}
+    if request.schema:
+        body["output_config"] = {"format": {"type": "json_schema", "schema": request.schema}}
     path = _path(connection, "messages")
     return _endpoint(connection, stop).stream(path, body, partial(_read, listener), listener)
 
 
-def check(connection: Connection, stop: Stop) -> tuple[Checked, bool]:
-    """List the models, which takes a good key. An alias of one is not listed."""
-    path = _path(connection, "models?limit=1000")
-    models = _endpoint(connection, stop).look(path, lambda body: [m["id"] for m in body["data"]])
-    found = Checked(ok=True, result=f"the key can use {connection.model}", models=tuple(models))
-    return found, connection.model in models
+def models(connection: Connection, stop: Stop) -> list[str]:
+    """List the models that are not retired, the newest first."""
+
+    def read(body: Json) -> list[str]:
+        return [str(each["id"]) for each in body["data"] if each.get("lifecycle") != "retired"]
+
+    return _endpoint(connection, stop).look(_path(connection, "models?limit=1000"), read)
 
 
 def usage_of(counts: Json) -> Usage:
@@ -82,6 +89,9 @@ def _blocks(message: Message) -> list[Json]:
         result = {"tool_use_id": message.call.id, "content": message.text}
         return [{"type": "tool_result", **result, "is_error": message.failed}]
     native = message.native if isinstance(message, Turn) else None
+    if native and isinstance(message, Turn) and message.is_stale:
+        # Thinking is signed together with all that came before it.
+        native = [block for block in native if block["type"] not in _THINKING]
     return native or [{"type": "text", "text": message.text}]
 
 
@@ -102,11 +112,13 @@ def _read(listener: Listener, events: Iterator[Json]) -> Turn:
                 counts |= {name: n for name, n in (event.get("usage") or {}).items() if n}
             elif event["type"] == "message_stop" and reason == "refusal":
                 raise Unavailable("the model refused to go on")
+            elif event["type"] == "message_stop" and reason == "schema_enforcement_failed":
+                raise Refused("the model's answer did not fit its schema", HTTPStatus.BAD_REQUEST)
             elif event["type"] == "message_stop":
                 return _turn(list(blocks.values()), cut_short=reason in _OUT_OF_ROOM)
     finally:
         listener.spends(usage_of(counts))
-    raise Passing("the stream was cut")
+    raise TransientError("the stream was cut")
 
 
 def _add(block: Json, delta: Json, listener: Listener) -> None:

@@ -13,7 +13,7 @@ from consensus_core.rules.runs.scope import NEVER_WRITTEN, Scope
 from consensus_core.rules.runs.transcripts import compact
 from consensus_core.rules.wire import Json
 
-check = programs.check_agent
+inspect = programs.version
 
 # --restricted ignores the settings files, whose rules and hooks could allow more than the task.
 _ALWAYS = (

@@ -9,7 +9,7 @@ from consensus_core.rules.runs.conversation import Access, Request, ToolCall, Tu
 from consensus_core.rules.runs.transcripts import compact
 from consensus_core.rules.wire import Json
 
-check = programs.check_agent
+inspect = programs.version
 
 # The user's config may name our MCP server too, where it would act as them and not as the run.
 _ALWAYS = (

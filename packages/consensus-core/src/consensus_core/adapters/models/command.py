@@ -3,7 +3,7 @@
 from consensus_core.adapters.models import programs
 from consensus_core.ports import Listener, Stop
 from consensus_core.rules import limits
-from consensus_core.rules.runs.connections import Checked, Connection
+from consensus_core.rules.runs.connections import Connection
 from consensus_core.rules.runs.conversation import Request, Turn
 
 _LONGEST_ANSWER = 2 * limits.MB
@@ -29,6 +29,6 @@ def ask(connection: Connection, request: Request, listener: Listener, stop: Stop
     return Turn(text="".join(lines))
 
 
-def check(connection: Connection, _: Stop) -> tuple[Checked, bool]:
-    """Find the program. It is not started, since nothing is known of what it would do."""
-    return Checked(ok=True, result=f"found {programs.find(connection)}"), True
+def inspect(connection: Connection, _: Stop) -> str:
+    """Find the program."""
+    return programs.find(connection)

@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from functools import partial
 
+from consensus_core.adapters.http.policy import TransientError
 from consensus_core.adapters.models.openai_compatible import function, system
-from consensus_core.adapters.models.transport import Endpoint, Passing, bearer
+from consensus_core.adapters.models.transport import Endpoint, bearer
 from consensus_core.ports import Listener, Stop
-from consensus_core.rules.runs.connections import Checked, Connection
+from consensus_core.rules.errors import Unavailable
+from consensus_core.rules.runs.connections import Connection
 from consensus_core.rules.runs.conversation import (
     Message,
     Request,
@@ -29,22 +31,27 @@ def ask(connection: Connection, request: Request, listener: Listener, stop: Stop
         "tools": [] if request.last else list(map(function, request.tools)),
         "options": {"num_ctx": connection.context, **longest},
         "stream": True,
+        **({"format": request.schema} if request.schema else {}),
     }
     endpoint = Endpoint(connection, bearer(connection), stop)
     return endpoint.stream("/api/chat", body, partial(_read, listener), listener)
 
 
-def check(connection: Connection, stop: Stop) -> tuple[Checked, bool]:
+def models(connection: Connection, stop: Stop) -> list[str]:
+    """List the models that have been pulled."""
+    endpoint = Endpoint(connection, bearer(connection), stop)
+    return endpoint.look("/api/tags", lambda body: [str(m["name"]) for m in body["models"]])
+
+
+def inspect(connection: Connection, stop: Stop) -> str:
     """See that the model is there and can call tools, without loading it."""
     endpoint, model = Endpoint(connection, bearer(connection), stop), connection.model
-    models = tuple(endpoint.look("/api/tags", lambda body: [m["name"] for m in body["models"]]))
-    if not {model, f"{model}:latest"} & {*models}:
-        error = f"Ollama has no model {model}; get it with `ollama pull {model}`"
-        return Checked(ok=False, error=error, models=models), True
+    if not {model, f"{model}:latest"} & {*models(connection, stop)}:
+        raise Unavailable(f"Ollama has no model {model}; get it with `ollama pull {model}`")
     can = endpoint.look("/api/show", lambda body: body.get("capabilities"), {"model": model})
     if can is not None and "tools" not in can:
-        return Checked(ok=False, error=f"{model} cannot call tools", models=models), True
-    return Checked(ok=True, result=f"Ollama has {model}", models=models), True
+        raise Unavailable(f"{model} cannot call tools")
+    return model
 
 
 def _message(message: Message) -> Json:
@@ -82,4 +89,4 @@ def _read(listener: Listener, chunks: Iterator[Json]) -> Turn:
                 cut_short=chunk.get("done_reason") == "length",
                 native="".join(thinking),
             )
-    raise Passing("the stream was cut")
+    raise TransientError("the stream was cut")

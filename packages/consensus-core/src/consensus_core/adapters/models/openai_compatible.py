@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from functools import partial
-from urllib.parse import urlsplit
 
-from consensus_core.adapters.models.transport import Endpoint, Passing, bearer
+from consensus_core.adapters.http.policy import TransientError
+from consensus_core.adapters.models.transport import Endpoint, bearer
 from consensus_core.ports import Listener, Stop
+from consensus_core.ports.providers import Refused
 from consensus_core.rules.errors import Unavailable
-from consensus_core.rules.runs.connections import Checked, Connection
+from consensus_core.rules.runs.connections import Connection, is_azure, is_openai
 from consensus_core.rules.runs.conversation import (
     Message,
     Request,
@@ -21,6 +22,9 @@ from consensus_core.rules.runs.conversation import (
 from consensus_core.rules.runs.transcripts import compact
 from consensus_core.rules.wire import Json
 
+_NEWER_LIMIT = "max_completion_tokens"
+_PIECEMEAL = {"reasoning.text": "text", "reasoning.summary": "summary"}
+
 
 def ask(connection: Connection, request: Request, listener: Listener, stop: Stop) -> Turn:
     """Get the next turn."""
@@ -33,19 +37,43 @@ def ask(connection: Connection, request: Request, listener: Listener, stop: Stop
     if request.tools:
         body["tools"] = list(map(function, request.tools))
         body["tool_choice"] = "none" if request.last else "auto"
+    if request.schema:
+        body["response_format"] = {"type": "json_schema", "json_schema": named(request.schema)}
     if connection.max_tokens:
         # OpenAI's newer models refuse the older name, which is the only one that all others know.
-        is_openai = urlsplit(connection.url).hostname == "api.openai.com"
-        body["max_completion_tokens" if is_openai else "max_tokens"] = connection.max_tokens
-    endpoint = Endpoint(connection, bearer(connection), stop)
-    return endpoint.stream("/chat/completions", body, partial(_read, listener), listener)
+        is_newer = is_openai(connection.url) or is_azure(connection.url)
+        body[_NEWER_LIMIT if is_newer else "max_tokens"] = connection.max_tokens
+    endpoint, read = Endpoint(connection, bearer(connection), stop), partial(_read, listener)
+    try:
+        return endpoint.stream("/chat/completions", body, read, listener)
+    except Refused as refusal:
+        # One of those models, behind a proxy or another of Azure's hosts.
+        if not ("max_tokens" in body and _NEWER_LIMIT in refusal.message):
+            raise
+    body[_NEWER_LIMIT] = body.pop("max_tokens")
+    return endpoint.stream("/chat/completions", body, read, listener)
 
 
-def check(connection: Connection, stop: Stop) -> tuple[Checked, bool]:
-    """List the models. Some providers list them for anyone, so that proves no key."""
-    endpoint = Endpoint(connection, bearer(connection), stop)
-    models = endpoint.look("/models", lambda body: [str(each["id"]) for each in body["data"]])
-    return Checked(ok=True, result=f"{connection.model} answers", models=tuple(models)), False
+def models(connection: Connection, stop: Stop) -> list[str]:
+    """List the models. Some providers answer with a bare list."""
+
+    def read(body: Json | list[Json]) -> list[str]:
+        return sorted(str(m["id"]) for m in (body if isinstance(body, list) else body["data"]))
+
+    return Endpoint(connection, bearer(connection), stop).look("/models", read)
+
+
+def named(schema: Json) -> Json:
+    """Describe an answer's schema. It is enforced if it has the form that OpenAI can enforce."""
+    return {"name": "answer", "schema": schema, "strict": _is_closed(schema)}
+
+
+def _is_closed(schema: Json) -> bool:
+    """Tell whether each object in a schema requires all of its keys, and allows no others."""
+    keys = schema.get("properties", {})
+    inner = [*keys.values(), *schema.get("anyOf", ()), *filter(None, [schema.get("items")])]
+    is_open = schema.get("additionalProperties", True) or {*schema.get("required", ())} != {*keys}
+    return not (keys and is_open) and all(map(_is_closed, inner))
 
 
 def system(request: Request) -> list[Json]:
@@ -64,12 +92,18 @@ def _message(message: Message) -> Json:
         return {"role": "user", "content": message.text}
     if isinstance(message, Result):
         return {"role": "tool", "tool_call_id": message.call.id, "content": message.text}
-    return {"role": "assistant", "content": message.text or None, **(message.native or {})}
+    native = dict(message.native or {})
+    if message.is_stale and (details := native.pop("reasoning_details", None)):
+        # Claude refuses its thinking once the talk before it has changed. Gemini needs its own.
+        kept = [each for each in details if not str(each.get("format")).startswith("anthropic")]
+        native |= {"reasoning_details": kept} if kept else {}
+    return {"role": "assistant", "content": message.text or None, **native}
 
 
 def _read(listener: Listener, chunks: Iterator[Json]) -> Turn:
     text, reasoning, finish, usage = [], [], None, None
     drafts: list[Json] = []
+    details: list[Json] = []
     for chunk in chunks:
         usage, finish = chunk.get("usage") or usage, finish or chunk.get("done")
         for choice in chunk.get("choices") or ():
@@ -80,6 +114,8 @@ def _read(listener: Listener, chunks: Iterator[Json]) -> Turn:
             reasoning.append(delta.get("reasoning_content") or "")
             for piece in delta.get("tool_calls") or ():
                 _add(drafts, piece)
+            for piece in delta.get("reasoning_details") or ():
+                _add_detail(details, piece)
     if usage:
         prompt, answer = (
             int(usage.get(f"{side}_tokens") or 0) for side in ("prompt", "completion")
@@ -88,13 +124,16 @@ def _read(listener: Listener, chunks: Iterator[Json]) -> Turn:
     if finish == "content_filter":
         raise Unavailable("the provider's content filter ended the answer")
     if not finish or finish == "error":
-        raise Passing("the provider failed in mid-answer" if finish else "the stream was cut")
+        raise TransientError(
+            "the provider failed in mid-answer" if finish else "the stream was cut"
+        )
     calls = tuple(
         ToolCall(each["id"] or f"call_{number}", each["name"], each["arguments"])
         for number, each in enumerate(drafts)
     )
     native: Json = {"tool_calls": list(map(_sent_back, calls, drafts))} if calls else {}
     native |= {"reasoning_content": "".join(reasoning)} if any(reasoning) else {}
+    native |= {"reasoning_details": details} if details else {}
     return Turn(text="".join(text), calls=calls, cut_short=finish == "length", native=native)
 
 
@@ -115,6 +154,17 @@ def _add(drafts: list[Json], piece: Json) -> None:
     draft["arguments"] += arguments if isinstance(arguments, str) else compact(arguments)
     if "extra_content" in piece:  # Gemini's signature of its thinking, which it must get back
         draft["extra"] = {"extra_content": piece["extra_content"]}
+
+
+def _add_detail(details: list[Json], piece: Json) -> None:
+    """Join the pieces of OpenRouter's reasoning, since a signature holds only for the whole."""
+    field, last = _PIECEMEAL.get(piece.get("type", "")), details[-1] if details else {}
+    is_same = all(last.get(name) == piece.get(name) for name in ("type", "index"))
+    if field and is_same and not last.get("signature"):
+        joined = (last.get(field) or "") + (piece.get(field) or "")
+        last |= {name: value for name, value in piece.items() if value} | {field: joined}
+    else:
+        details.append(dict(piece))
 
 
 def _sent_back(call: ToolCall, draft: Json) -> Json:

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from consensus_core.adapters import processes
 from consensus_core.ports import Listener, Stop
 from consensus_core.rules.errors import Unavailable
-from consensus_core.rules.runs.connections import Checked, Connection
+from consensus_core.rules.runs.connections import Connection
 from consensus_core.rules.runs.conversation import Request
 from consensus_core.rules.wire import Json
 
@@ -70,7 +70,7 @@ def find(connection: Connection) -> str:
     raise Unavailable(f"{connection.program[0]} is not a program on the server's PATH")
 
 
-def check_agent(connection: Connection, stop: Stop) -> tuple[Checked, bool]:
+def version(connection: Connection, stop: Stop) -> str:
     """Ask a program its version, which does not show that it is signed in."""
     find(connection)
     lines: list[str] = []
@@ -79,4 +79,4 @@ def check_agent(connection: Connection, stop: Stop) -> tuple[Checked, bool]:
         conclude(
             processes.run(command, lines.append, stop, folder=folder, variables={}), Listener()
         )
-    return Checked(ok=True, result=f"{''.join(lines[:1]).strip()} answers"), False
+    return "".join(lines[:1]).strip()

@@ -9,7 +9,7 @@ from sqlalchemy import Row, Select, false, insert, select
 from consensus_core.adapters.sql.server_records import Settings
 from consensus_core.adapters.sql.tables import audit
 from consensus_core.rules.errors import Unavailable
-from consensus_core.rules.governance.audit import AuditEvent, Head, Labels, Link
+from consensus_core.rules.governance.audit import AuditEvent, Head, Labels, Link, matches
 from consensus_core.rules.wire import from_wire
 
 _APPEND = insert(audit)
@@ -43,7 +43,7 @@ class SqlAudit(Settings):
             query = query.where(audit.c.board.in_([*filter(None, board_ids)]) | on_none)
         for row in self._pages(query, backwards=True):
             # Here and not in SQL, since SQLite knows the case of ASCII alone.
-            if words in row.body.casefold():
+            if matches(row.body, words):
                 yield _event(row)
 
     def _pages(

@@ -21,6 +21,7 @@ class Database(Protocol):
     """One kind of database."""
 
     name: str
+    grace_seconds: float
 
     @contextmanager
     def transaction(self, *, write: bool) -> Iterator[Connection]:
@@ -29,6 +30,9 @@ class Database(Protocol):
 
     def holding(self, name: str) -> AbstractContextManager[bool]:
         """Hold a name against all other processes, if it is free."""
+
+    def is_held(self, name: str) -> bool:
+        """Tell whether another process holds a name."""
 
     def listen(self, heard: Callable[[], None]) -> float:
         """Call `heard` at other processes' writes, if it can. Give how often to look anyway."""

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from sqlalchemy import Engine, event, exc
 from sqlalchemy.engine import ExceptionContext
 
-from consensus_core.rules.errors import Unavailable
+from consensus_core.rules.supervision import StoreUnavailable
 
 # By their names in DB-API, which every driver has.
 _OURS = {"IntegrityError", "DataError", "ProgrammingError"}
@@ -31,7 +31,7 @@ def when_pool_is_spent(engine: Engine) -> Iterator[None]:
         raise _unusable(engine, "all of our connections to it are busy") from None
 
 
-def refusal(error: BaseException, engine: Engine) -> Unavailable | None:
+def refusal(error: BaseException, engine: Engine) -> StoreUnavailable | None:
     """Word a driver's error, unless the fault is ours."""
     by_trigger = getattr(error, "sqlite_errorname", "") == "SQLITE_CONSTRAINT_TRIGGER"
     if _OURS & {kind.__name__ for kind in type(error).__mro__} and not by_trigger:
@@ -39,6 +39,6 @@ def refusal(error: BaseException, engine: Engine) -> Unavailable | None:
     return _unusable(engine, str(error).partition("\n")[0])
 
 
-def _unusable(engine: Engine, reason: str) -> Unavailable:
+def _unusable(engine: Engine, reason: str) -> StoreUnavailable:
     name = engine.get_execution_options().get("database_name", "in memory")
-    return Unavailable(f"the database {name} cannot be used: {reason}")
+    return StoreUnavailable(f"the database {name} cannot be used: {reason}")

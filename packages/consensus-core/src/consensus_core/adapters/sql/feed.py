@@ -4,8 +4,8 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 
-from consensus_core.rules.errors import Unavailable
 from consensus_core.rules.events import Event
+from consensus_core.rules.supervision import StoreUnavailable
 
 # A reader further behind than this goes to the database.
 _EVENTS_KEPT = 1000
@@ -40,7 +40,7 @@ class Feed:
             finally:
                 self._waiters -= 1
             if self._closed:
-                raise Unavailable("the database was closed")
+                raise StoreUnavailable("the database was closed")
             if self._start <= position:
                 return self._latest[position - self._start :]
         return self._load(position)
@@ -69,7 +69,7 @@ class Feed:
         while True:
             self._written.clear()
             loaded: list[Event] = []
-            with suppress(Unavailable):  # it may be back by the next look
+            with suppress(StoreUnavailable):  # it may be back by the next look
                 loaded = self._load(self._end)
             with self._changed:
                 if self._closed or not self._waiters:

@@ -6,19 +6,21 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from sqlalchemy import Connection, bindparam, delete, func, insert, select
 
-from consensus_core.adapters.sql import bodies
+from consensus_core.adapters.sql import bodies, secret_fields
 from consensus_core.adapters.sql.audit_log import SqlAudit
+from consensus_core.adapters.sql.keyring import Keyring
 from consensus_core.adapters.sql.records import Records, Rows, each_of
 from consensus_core.adapters.sql.tables import governed, ledger
-from consensus_core.ports import AuditLog, Kept, Ledger
+from consensus_core.ports import AuditLog, Ledger, Repository
 from consensus_core.rules.governance.agents import Agent
 from consensus_core.rules.governance.approvals import Approval
 from consensus_core.rules.governance.boards import Board
 from consensus_core.rules.governance.jobs import Claim, Job, JobSubmission, JobVote
-from consensus_core.rules.governance.ledger import UNIT, LedgerEntry, Purse
+from consensus_core.rules.governance.ledger import UNIT, Balance, LedgerEntry
 from consensus_core.rules.governance.workflows.destinations import Destination
-from consensus_core.rules.governance.workflows.flows import Workflow, WorkflowRun
+from consensus_core.rules.governance.workflows.flows import Workflow, WorkflowRun, retired_key
 from consensus_core.rules.governance.workflows.schedules import Schedule
+from consensus_core.rules.secrets import UNREADABLE
 from consensus_core.rules.wire import format_time
 
 T = TypeVar("T")
@@ -57,14 +59,20 @@ class Place(NamedTuple):
     due: datetime | None = None
 
 
-class SqlKept(Records, Generic[T]):
+class SqlRepository(Records, Generic[T]):
     """The `Kept` port."""
 
     def __init__(
-        self, connection: Connection, kind: str, cls: type[T], place: Callable[[T], Place]
+        self,
+        connection: Connection,
+        kind: str,
+        cls: type[T],
+        place: Callable[[T], Place],
+        keyring: Keyring,
     ) -> None:
         super().__init__(connection)
         self._kind, self._class, self._place = kind, cls, place
+        self._keyring = keyring if kind in secret_fields.PATHS else None
 
     def get(self, key: str) -> T | None:
         return next(iter(self._values(self._run(_GET, kind=self._kind, key=key))), None)
@@ -87,7 +95,15 @@ class SqlKept(Records, Generic[T]):
 
     def save(self, value: T) -> None:
         place = self._place(value)
-        row = {"kind": self._kind, **place._asdict(), "body": bodies.dump(value)}
+        body = bodies.dump(value)
+        if self._keyring:
+            stored = (
+                self._run(_GET, kind=self._kind, key=place.id).scalar()
+                if UNREADABLE in body
+                else None
+            )
+            body = secret_fields.encrypted(self._kind, body, self._keyring, stored)
+        row = {"kind": self._kind, **place._asdict(), "body": body}
         self._upsert(
             governed, ("kind", "id"), [row | {"due": place.due and format_time(place.due)}]
         )
@@ -96,7 +112,12 @@ class SqlKept(Records, Generic[T]):
         self._run(_DELETE, kind=self._kind, key=key)
 
     def _values(self, rows: Rows | list[Any]) -> list[T]:
-        return [bodies.load(row.body, self._class) for row in rows]
+        return [bodies.load(self._decrypted(row.body), self._class) for row in rows]
+
+    def _decrypted(self, body: str) -> str:
+        if self._keyring and secret_fields.may_be_encrypted(body):
+            return secret_fields.decrypted(body, self._keyring.keys())
+        return body
 
 
 class SqlLedger(Records):
@@ -112,8 +133,8 @@ class SqlLedger(Records):
             body=bodies.dump(entry),
         )
 
-    def purse(self, agent: str) -> Purse:
-        return Purse({kind: total * UNIT for kind, total in self._run(_PURSE, agent=agent)})
+    def purse(self, agent: str) -> Balance:
+        return Balance({kind: total * UNIT for kind, total in self._run(_PURSE, agent=agent)})
 
     def entries(self, board_ids: Collection[str]) -> list[LedgerEntry]:
         found = self._run(_ENTRIES, boards=[*board_ids]).scalars()
@@ -123,11 +144,11 @@ class SqlLedger(Records):
 class SqlGovernance(Records):
     """The `GovernanceRecords` port. The names of the kinds are part of the format."""
 
-    def __init__(self, connection: Connection) -> None:
+    def __init__(self, connection: Connection, keyring: Keyring) -> None:
         super().__init__(connection)
 
-        def kept(kind: str, cls: type[T], place: Callable[[T], Place]) -> Kept[T]:
-            return SqlKept(connection, kind, cls, place)
+        def kept(kind: str, cls: type[T], place: Callable[[T], Place]) -> Repository[T]:
+            return SqlRepository(connection, kind, cls, place, keyring)
 
         self.boards = kept("board", Board, lambda x: Place(x.id))
         self.agents = kept("agent", Agent, lambda x: Place(x.id))
@@ -138,7 +159,7 @@ class SqlGovernance(Records):
         self.claims = kept("claim", Claim, lambda x: Place(x.id, parent=x.job_id))
         self.submissions = kept("submission", JobSubmission, lambda x: Place(x.id, parent=x.job_id))
         self.votes = kept("vote", JobVote, lambda x: Place(x.id, parent=x.job_id))
-        self.workflows = kept("workflow", Workflow, lambda x: Place(x.id, x.board_id))
+        self.workflows = kept("workflow", Workflow, _place_of_workflow)
         self.flows = kept("flow", WorkflowRun, _place_of_run)
         self.schedules = kept(
             "schedule", Schedule, lambda x: Place(x.workflow_id, x.board_id, due=x.next_run_at)
@@ -150,6 +171,12 @@ class SqlGovernance(Records):
     def next_due(self) -> datetime | None:
         times = (self._run(_NEXT_DUE, kind=kind).scalar() for kind in ("approval", "schedule"))
         return min(map(datetime.fromisoformat, filter(None, times)), default=None)
+
+
+def _place_of_workflow(workflow: Workflow) -> Place:
+    if workflow.retired:
+        return Place(retired_key(workflow.id, workflow.version))
+    return Place(workflow.id, workflow.board_id)
 
 
 def _place_of_run(run: WorkflowRun) -> Place:

@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import Engine
 
 from consensus_core.adapters.sql import failures
-from consensus_core.rules.errors import Unavailable
+from consensus_core.rules.supervision import StoreUnavailable
 
 CHANNEL = "consensus"
 _PAUSE_SECONDS = 0.5
@@ -32,7 +32,7 @@ class Listener:
 
     def _keep_listening(self, heard: Callable[[], None]) -> None:
         while not self._closed.is_set():
-            with suppress(Unavailable, self._engine.dialect.loaded_dbapi.Error):
+            with suppress(StoreUnavailable, self._engine.dialect.loaded_dbapi.Error):
                 self._listen(heard)
             self._closed.wait(_PAUSE_SECONDS)
 

@@ -6,10 +6,10 @@ from functools import lru_cache
 from typing import Any
 
 import attrs
-from sqlalchemy import bindparam, insert, select, true, update
+from sqlalchemy import bindparam, func, insert, select, true, update
 
 from consensus_core.adapters.sql import bodies
-from consensus_core.adapters.sql.records import Records, Unindexed, each_of
+from consensus_core.adapters.sql.records import Records, Unindexed, batches, each_of
 from consensus_core.adapters.sql.search import Rank, SqlSearch
 from consensus_core.adapters.sql.tables import items, plans, readings, revisions, submissions
 from consensus_core.rules.plans.plans import Plan, Revision, RevisionText
@@ -26,10 +26,26 @@ _ON = _LATEST_FIRST.where(
     items.c.shelf.in_(each_of("shelves")), items.c.project.in_(each_of("projects"))
 )
 _TRASHED = _LATEST_FIRST.where(items.c.shelf == "trash")
-_IN_REVIEW = _LATEST_FIRST.where(
-    plans.c.in_review == true(),
-    items.c.shelf == "tree",
-    Unindexed(items.c.project).in_(each_of("projects")),
+_IN_TREES = _LATEST_FIRST.where(
+    items.c.shelf == "tree", Unindexed(items.c.project).in_(each_of("projects"))
+)
+_IN_REVIEW = _IN_TREES.where(plans.c.in_review == true())
+_UNSETTLED = _IN_TREES.where(plans.c.unsettled == true())
+_CHILD = items.alias("child")
+_PARENTS = (
+    _PLANS.add_columns(_CHILD.c.id)
+    .join(_CHILD, _CHILD.c.parent == plans.c.id)
+    .where(_CHILD.c.id.in_(each_of("plans")))
+)
+_MAY_BE_THEIRS = Unindexed(items.c.project).in_(each_of("owned")) | plans.c.body.contains(
+    bindparam("account")
+)
+_UNDECIDED = (
+    _IN_TREES.where(
+        ((plans.c.in_review == true()) & _MAY_BE_THEIRS) | (plans.c.unsettled == true())
+    )
+    .order_by(None)
+    .limit(bindparam("limit"))
 )
 _UPDATE_SAME_TITLE = update(plans).where(
     plans.c.id == bindparam("plan"), plans.c.title == bindparam("same_title")
@@ -43,6 +59,11 @@ _REVISIONS = (
 )
 _TEXTS = _REVISIONS.add_columns(revisions.c.text).where(
     revisions.c.number.between(bindparam("first"), bindparam("last"))
+)
+_WITH_TEXT = select(func.max(revisions.c.number)).where(
+    revisions.c.plan == bindparam("plan"),
+    revisions.c.number > bindparam("after"),
+    revisions.c.text == bindparam("text"),
 )
 _REVISIONS_BY = select(revisions.c.plan, revisions.c.body).where(
     revisions.c.body.contains(bindparam("account"))
@@ -68,10 +89,24 @@ class SqlPlans(Records):
         rows = self._run(_IN_REVIEW, projects=[*project_ids])
         return list(map(_plan, rows))
 
+    def parents(self, plan_ids: Collection[str]) -> dict[str, Plan]:
+        rows = (row for batch in batches(plan_ids) for row in self._run(_PARENTS, plans=batch))
+        return {child: _plan(parent) for *parent, child in rows}
+
+    def unsettled(self, project_ids: Collection[str]) -> list[Plan]:
+        return list(map(_plan, self._run(_UNSETTLED, projects=[*project_ids])))
+
+    def undecided(
+        self, project_ids: Collection[str], owned: Collection[str], account_id: str, limit: int
+    ) -> list[Plan]:
+        wanted = {"projects": [*project_ids], "owned": [*owned], "account": account_id}
+        return list(map(_plan, self._run(_UNDECIDED, limit=limit, **wanted)))
+
     def save(self, plan: Plan) -> None:
         row = {
             "updated": format_time(plan.updated),
             "in_review": plan.review is not None,
+            "unsettled": plan.is_unsettled,
             "body": bodies.dump(plan),
         }
         if not self._change(_UPDATE_SAME_TITLE, plan=plan.id, same_title=plan.title, **row):
@@ -109,6 +144,10 @@ class SqlPlans(Records):
         rows = self._rows(_TEXTS, plan=plan_id, first=first, last=last)
         return [bodies.load(body, RevisionText, text=text) for body, text in rows]
 
+    def revision_with(self, plan_id: str, text: str, after: int) -> int | None:
+        number: int | None = self._run(_WITH_TEXT, plan=plan_id, text=text, after=after).scalar()
+        return number
+
     def revisions_by(self, account_id: str) -> list[tuple[str, Revision]]:
         rows = self._run(_REVISIONS_BY, account=account_id)
         found = ((plan_id, bodies.load(body, Revision)) for plan_id, body in rows)
@@ -129,6 +168,6 @@ def _plan(row: Sequence[Any]) -> Plan:
     )
 
 
-@lru_cache(maxsize=1)  # a write reads it again after each detour
+@lru_cache(maxsize=1)  # a write reads it again on each attempt
 def _reading(text: str, blocks: str) -> Visible:
     return Visible(text, tuple(map(Block._make, json.loads(blocks))))

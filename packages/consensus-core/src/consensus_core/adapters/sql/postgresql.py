@@ -10,7 +10,7 @@ from sqlalchemy import (
     create_engine,
 )
 
-from consensus_core.adapters.sql import failures, holds, notifications, waiting
+from consensus_core.adapters.sql import failures, locks, notifications, write_queue
 
 _WRITER_LOCK = int.from_bytes(b"consensu")
 
@@ -20,13 +20,14 @@ class Postgresql:
 
     def __init__(self, url: URL) -> None:
         self.name = url.set(query={}).render_as_string(hide_password=True)
+        self.grace_seconds: float = locks.GRACE_SECONDS
         self._turn = threading.Lock()
         self._engine = create_engine(
             url.set(drivername="postgresql+psycopg"),
             connect_args={"connect_timeout": 10, "client_encoding": "utf8"},
             pool_pre_ping=True,
             pool_size=10,
-            pool_timeout=waiting.BUSY_SECONDS,
+            pool_timeout=write_queue.BUSY_SECONDS,
         )
         self._listener = notifications.Listener(self._engine)
         failures.explain_on(self._engine, self.name)
@@ -34,11 +35,11 @@ class Postgresql:
     @contextmanager
     def transaction(self, *, write: bool) -> Iterator[Connection]:
         if write:
-            with waiting.in_turn(self._turn, self.name), self._connect() as connection:
+            with write_queue.in_turn(self._turn, self.name), self._connect() as connection:
                 # Each statement must see what the last writer committed while we waited.
                 connection.exec_driver_sql(
                     "SET TRANSACTION ISOLATION LEVEL READ COMMITTED;"
-                    f"SET LOCAL lock_timeout = '{waiting.BUSY_SECONDS}s';"
+                    f"SET LOCAL lock_timeout = '{write_queue.BUSY_SECONDS}s';"
                     f"NOTIFY {notifications.CHANNEL};"  # sent only at the commit
                     f"SELECT pg_advisory_xact_lock({_WRITER_LOCK})"
                 )
@@ -51,11 +52,14 @@ class Postgresql:
                 yield connection
 
     def holding(self, name: str) -> AbstractContextManager[bool]:
-        return holds.by_session(self._connect, name)
+        return locks.by_session(self._connect, name)
+
+    def is_held(self, name: str) -> bool:
+        return locks.is_held_by_session(self._connect, name)
 
     def listen(self, heard: Callable[[], None]) -> float:
         self._listener.start(heard)
-        return waiting.SELDOM_SECONDS
+        return write_queue.SELDOM_SECONDS
 
     def adopt(self) -> None:
         pass

@@ -1,15 +1,17 @@
 """Projects and their items."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 import attrs
-from sqlalchemy import bindparam, delete, func, insert, select, update
+from sqlalchemy import Integer, bindparam, delete, exists, func, insert, select, update
 
 from consensus_core.adapters.sql import bodies
 from consensus_core.adapters.sql.records import Records, batches, each_of
 from consensus_core.adapters.sql.tables import items, projects
+from consensus_core.rules.plans.field_changes import FieldChange
 from consensus_core.rules.plans.projects import Project
-from consensus_core.rules.plans.tree import Item
+from consensus_core.rules.plans.tree import Item, Shelf
 
 _THIS = projects.c.id == bindparam("project")
 _ALL = select(projects.c.body).order_by(projects.c.position)
@@ -24,6 +26,31 @@ _ITEMS = select(items).where(items.c.project == bindparam("project"))
 _LAST = _ITEMS.where(items.c.shelf == "tree").order_by(items.c.position.desc()).limit(1)
 _LAST_IN = _LAST.where(items.c.parent == bindparam("parent"))
 _LAST_AT_ROOT = _LAST.where(items.c.parent.is_(None))
+_ON_SHELF = (items.c.project == bindparam("project")) & (items.c.shelf == bindparam("shelf"))
+# By whether the place is a root, since only `=` and `IS NULL` use the index on both databases.
+_IN_PLACE = {
+    True: _ON_SHELF & items.c.parent.is_(None),
+    False: _ON_SHELF & (items.c.parent == bindparam("parent")),
+}
+_INNER = items.alias("inner_items")
+_HOLDS_ANY = exists().where(
+    _INNER.c.project == items.c.project,
+    _INNER.c.shelf == items.c.shelf,
+    _INNER.c.parent == items.c.id,
+)
+_CHILDREN = {
+    is_root: select(items.c.id, items.c.kind, items.c.position, items.c.name, _HOLDS_ANY)
+    .where(place)
+    .order_by(items.c.position)
+    .offset(bindparam("start", type_=Integer))
+    .limit(bindparam("count", type_=Integer))
+    for is_root, place in _IN_PLACE.items()
+}
+_COUNT = {is_root: select(func.count()).where(place) for is_root, place in _IN_PLACE.items()}
+_COUNT_BEFORE = {
+    is_root: count.where(items.c.position < bindparam("position"))
+    for is_root, count in _COUNT.items()
+}
 _DELETE_ITEMS = delete(items).where(items.c.id.in_(each_of("ids")))
 
 
@@ -50,19 +77,47 @@ class SqlProjects(Records):
 
     def item(self, item_id: str) -> Item | None:
         row = self._run(_ITEM, id=item_id).mappings().first()
-        return Item(**row) if row else None
+        return _item(row) if row else None
 
     def items(self, project_id: str) -> list[Item]:
-        return [Item(**row) for row in self._run(_ITEMS, project=project_id).mappings()]
+        return [_item(row) for row in self._run(_ITEMS, project=project_id).mappings()]
 
     def last_child(self, project_id: str, parent: str | None) -> Item | None:
         statement = _LAST_IN if parent else _LAST_AT_ROOT
         row = self._run(statement, project=project_id, parent=parent).mappings().first()
-        return Item(**row) if row else None
+        return _item(row) if row else None
+
+    def children(
+        self, project_id: str, shelf: Shelf, parent: str | None, indexes: range
+    ) -> list[tuple[Item, bool]]:
+        place: dict[str, Any] = {"project": project_id, "shelf": shelf, "parent": parent}
+        rows = self._rows(_CHILDREN[not parent], start=indexes.start, count=len(indexes), **place)
+        return [
+            (Item(id=id, kind=kind, position=position, name=name, **place), bool(holds_any))
+            for id, kind, position, name, holds_any in rows
+        ]
+
+    def count_children(self, project_id: str, shelf: Shelf, parent: str | None) -> int:
+        return int(self._value(_COUNT[not parent], project=project_id, shelf=shelf, parent=parent))
+
+    def index(self, item: Item) -> int:
+        place = {"project": item.project, "shelf": item.shelf, "parent": item.parent}
+        return int(self._value(_COUNT_BEFORE[not item.parent], position=item.position, **place))
 
     def save_items(self, changed: Iterable[Item]) -> None:
-        self._upsert(items, ("id",), [attrs.asdict(item) for item in changed])
+        self._upsert(items, ("id",), [_row(item) for item in changed])
 
     def delete_items(self, item_ids: Iterable[str]) -> None:
         for batch in batches(item_ids):
             self._run(_DELETE_ITEMS, ids=batch)
+
+
+def _item(row: Mapping[Any, Any]) -> Item:
+    fields = dict(row)
+    changes = fields.pop("name_changes")
+    return Item(**fields, name_changes=(*bodies.load_all(changes, FieldChange),) if changes else ())
+
+
+def _row(item: Item) -> dict[str, Any]:
+    changes = bodies.dump(item.name_changes) if item.name_changes else None
+    return attrs.asdict(item, recurse=False) | {"name_changes": changes}

@@ -7,7 +7,7 @@ from sqlalchemy import bindparam, delete, select, true, update
 from consensus_core.adapters.sql import bodies
 from consensus_core.adapters.sql.records import Records
 from consensus_core.adapters.sql.tables import footprints, run_entries, runs
-from consensus_core.rules.runs.commits import Footprint
+from consensus_core.rules.runs.commits import RunChanges
 from consensus_core.rules.runs.runs import Run, RunFilter
 from consensus_core.rules.runs.transcripts import Entry
 
@@ -75,8 +75,8 @@ class SqlRuns(Records):
         rows = [{"run": run_id, "place": p, "body": bodies.dump(e)} for p, e in entries.items()]
         self._upsert(run_entries, ("run", "place"), rows)
 
-    def footprints(self, plan_id: str) -> list[Footprint]:
-        return bodies.load_all(self._run(_FOOTPRINTS, plan=plan_id).scalar(), Footprint)
+    def footprints(self, plan_id: str) -> list[RunChanges]:
+        return bodies.load_all(self._run(_FOOTPRINTS, plan=plan_id).scalar(), RunChanges)
 
-    def save_footprints(self, plan_id: str, kept: Sequence[Footprint]) -> None:
+    def save_footprints(self, plan_id: str, kept: Sequence[RunChanges]) -> None:
         self._upsert(footprints, ("plan",), [{"plan": plan_id, "body": bodies.dump(list(kept))}])

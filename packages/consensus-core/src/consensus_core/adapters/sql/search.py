@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from enum import IntEnum
 
 from sqlalchemy import (
+    ColumnElement,
     FromClause,
     bindparam,
     column,
@@ -14,9 +15,11 @@ from sqlalchemy import (
     func,
     insert,
     intersect,
+    literal,
     select,
     table,
     text,
+    union_all,
 )
 
 from consensus_core.adapters.sql.records import Records
@@ -29,6 +32,8 @@ from consensus_core.rules.text.terms import terms
 _PREFIX = 3
 # A tsvector must stay under 1 MB, and a term can take 160 bytes.
 _TERMS_IN_VECTOR = 5000
+# More words than this are a quotation, which stands in one place.
+_SPREAD_TERMS = 12
 
 _FORGET = delete(entries).where(
     entries.c.plan == bindparam("plan"),
@@ -61,7 +66,7 @@ class SqlSearch(Records):
         self._run_each(_ADD, rows)
 
     def find(self, wanted: Sequence[str], project_ids: Collection[str], limit: int) -> list[Match]:
-        hits = self._sqlite_hits(wanted) if self._is_sqlite else self._postgresql_hits(wanted)
+        hits = self._hits(wanted)
         # Looked up hit by hit, since a join would tempt either database to read every plan.
         project = select(items.c.project).where(items.c.id == hits.c.plan, items.c.shelf != "trash")
         updated = select(plans.c.updated).where(plans.c.id == hits.c.plan).scalar_subquery()
@@ -79,16 +84,30 @@ class SqlSearch(Records):
         size = len(found) + 1 if self._is_sqlite else _TERMS_IN_VECTOR
         return (" ".join(found[start : start + size]) for start in range(0, len(found), size))
 
-    @staticmethod
-    def _sqlite_hits(wanted: Sequence[str]) -> FromClause:
-        query = " AND ".join(f'"{term}"{"*" * (len(term) >= _PREFIX)}' for term in wanted)
-        numbers = select(_FTS.c.rowid).where(_FTS.c.search_words.op("MATCH")(query))
-        return _SOURCES.where(entries.c.number.in_(numbers)).subquery()
+    def _hits(self, wanted: Sequence[str]) -> FromClause:
+        """Select each title, text or thread with every term, and each plan that has them all."""
+        has = self._sqlite_has if self._is_sqlite else self._postgresql_has
+        if self._is_sqlite:
+            together = _SOURCES.where(self._sqlite_has(*wanted)).subquery()
+        else:  # term by term, because a long text's terms lie in several rows
+            together = intersect(*(_SOURCES.where(has(term)) for term in wanted)).subquery()
+        if not 1 < len(wanted) <= _SPREAD_TERMS:
+            return together
+        of_plan = select(entries.c.plan).where(entries.c.rank != Rank.THREAD.value)
+        spread = intersect(*(of_plan.where(has(term)) for term in wanted)).subquery()
+        as_texts = select(spread.c.plan, literal(""), literal(Rank.TEXT.value))
+        return union_all(select(together), as_texts).subquery()
 
     @staticmethod
-    def _postgresql_hits(wanted: Sequence[str]) -> FromClause:
-        # Term by term, because a long text's terms lie in several rows.
-        queries = (f"'{term}'{':*' * (len(term) >= _PREFIX)}" for term in wanted)
-        matches = text("words @@ CAST(:query AS tsquery)")
-        each = (matches.bindparams(bindparam("query", query, unique=True)) for query in queries)
-        return intersect(*map(_SOURCES.where, each)).subquery()
+    def _sqlite_has(*wanted: str) -> ColumnElement[bool]:
+        query = " AND ".join(f'"{term}"{"*" * (len(term) >= _PREFIX)}' for term in wanted)
+        numbers = select(_FTS.c.rowid).where(_FTS.c.search_words.op("MATCH")(query))
+        return entries.c.number.in_(numbers)
+
+    @staticmethod
+    def _postgresql_has(term: str) -> ColumnElement[bool]:
+        query = f"'{term}'{':*' * (len(term) >= _PREFIX)}"
+        as_query = text("CAST(:query AS tsquery)").bindparams(
+            bindparam("query", query, unique=True)
+        )
+        return entries.c.words.bool_op("@@")(as_query)

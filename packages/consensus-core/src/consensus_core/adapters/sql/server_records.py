@@ -5,15 +5,19 @@ from collections.abc import Sequence
 from datetime import datetime
 from functools import lru_cache
 
+from sqlalchemy import Connection as SqlConnection
 from sqlalchemy import bindparam, delete, select
 
-from consensus_core.adapters.sql import bodies, holds
+from consensus_core.adapters.sql import bodies, locks, secret_fields
+from consensus_core.adapters.sql.keyring import Keyring, Keys
 from consensus_core.adapters.sql.records import Records
+from consensus_core.adapters.sql.secret_fields import CONNECTIONS
 from consensus_core.adapters.sql.tables import (
     receipts,
     settings,
 )
 from consensus_core.ports import Receipt
+from consensus_core.rules.runs.budgets import Meter
 from consensus_core.rules.runs.connections import Connection
 from consensus_core.rules.runs.tasks import TaskChanges
 from consensus_core.rules.wire import format_time
@@ -41,6 +45,17 @@ class Settings(Records):
 class SqlServer(Settings):
     """The `ServerRecords` port."""
 
+    def __init__(self, connection: SqlConnection, keyring: Keyring) -> None:
+        super().__init__(connection)
+        self._keyring = keyring
+
+    def projects_root(self) -> str | None:
+        root: str | None = json.loads(self._setting("projects_root") or "null")
+        return root
+
+    def save_projects_root(self, root: str) -> None:
+        self._save("projects_root", root)
+
     def default_states(self) -> tuple[str, ...] | None:
         body = self._setting("states")
         return tuple(json.loads(body)) if body else None
@@ -49,10 +64,20 @@ class SqlServer(Settings):
         self._save("states", states)
 
     def connections(self) -> list[Connection]:
-        return list(_connections(self._setting("connections")))
+        body = self._setting(CONNECTIONS) or "[]"
+        keys = self._keyring.keys() if secret_fields.may_be_encrypted(body) else ()
+        return list(_connections(body, keys))
 
     def save_connections(self, connections: Sequence[Connection]) -> None:
-        self._save("connections", list(connections))
+        body, stored = bodies.dump(list(connections)), self._setting(CONNECTIONS)
+        body = secret_fields.encrypted(CONNECTIONS, body, self._keyring, stored)
+        self._upsert(settings, ("name",), [{"name": CONNECTIONS, "body": body}])
+
+    def meter(self) -> Meter:
+        return bodies.load(self._setting("meter") or "{}", Meter)
+
+    def save_meter(self, meter: Meter) -> None:
+        self._save("meter", meter)
 
     def task_changes(self) -> TaskChanges:
         return bodies.load(self._setting("tasks") or "{}", TaskChanges)
@@ -61,7 +86,7 @@ class SqlServer(Settings):
         self._save("tasks", changes)
 
     def has_workers(self) -> bool:
-        return holds.has_workers(self._connection)
+        return locks.has_workers(self._connection)
 
     def receipt(self, caller: str, key: str, since: datetime) -> Receipt | None:
         body = self._run(_RECEIPT, caller=caller, key=key, since=format_time(since)).scalar()
@@ -76,5 +101,5 @@ class SqlServer(Settings):
 
 
 @lru_cache(maxsize=8)  # each is a speaker, so every look at a thread reads them
-def _connections(body: str | None) -> Sequence[Connection]:
-    return bodies.load_all(body, Connection)
+def _connections(body: str, keys: Keys) -> Sequence[Connection]:
+    return bodies.load_all(secret_fields.decrypted(body, keys), Connection)

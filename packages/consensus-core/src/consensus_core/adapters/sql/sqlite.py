@@ -14,9 +14,9 @@ from sqlalchemy import (
     create_engine,
 )
 
-from consensus_core.adapters.files import trying_to
-from consensus_core.adapters.sql import direct, failures, holds, waiting
-from consensus_core.rules.errors import Unavailable
+from consensus_core.adapters.files.writing import trying_to
+from consensus_core.adapters.sql import direct, failures, locks, write_queue
+from consensus_core.rules.supervision import StoreUnavailable
 
 _RETRY_SECONDS = 0.005
 _POLL_SECONDS = 0.1
@@ -27,6 +27,7 @@ class Memory:
     """SQLite in memory has one connection, so readers take turns too."""
 
     name = "in memory"
+    grace_seconds = 0.0
 
     def __init__(self) -> None:
         self._turn = threading.Lock()
@@ -36,15 +37,18 @@ class Memory:
 
     @contextmanager
     def transaction(self, *, write: bool) -> Iterator[Connection]:  # noqa: ARG002
-        with waiting.in_turn(self._turn, self.name), self._engine.connect() as connection:
+        with write_queue.in_turn(self._turn, self.name), self._engine.connect() as connection:
             connection.exec_driver_sql("BEGIN")
             yield connection
 
     def holding(self, name: str) -> AbstractContextManager[bool]:  # noqa: ARG002
         return nullcontext(enter_result=True)  # no other process can open it
 
+    def is_held(self, name: str) -> bool:  # noqa: ARG002
+        return False
+
     def listen(self, heard: Callable[[], None]) -> float:  # noqa: ARG002
-        return waiting.SELDOM_SECONDS
+        return write_queue.SELDOM_SECONDS
 
     def adopt(self) -> None:
         pass
@@ -55,6 +59,8 @@ class Memory:
 
 class SqliteFile:
     """SQLite in WAL mode, where readers never wait for the writer."""
+
+    grace_seconds = 0.0
 
     def __init__(self, path: Path) -> None:
         self.name = str(path)
@@ -71,7 +77,7 @@ class SqliteFile:
     def transaction(self, *, write: bool) -> Iterator[Connection]:
         if write:
             with (
-                waiting.in_turn(self._turn, self.name),
+                write_queue.in_turn(self._turn, self.name),
                 self._begin("BEGIN IMMEDIATE") as connection,
             ):
                 yield connection
@@ -81,7 +87,11 @@ class SqliteFile:
                 yield connection
 
     def holding(self, name: str) -> AbstractContextManager[bool]:
-        return holds.by_file(self._file.with_name(f"{self._file.name}-{name}.lock"))
+        return locks.by_file(self._file.with_name(f"{self._file.name}-{name}.lock"))
+
+    def is_held(self, name: str) -> bool:
+        with self.holding(name) as was_free:
+            return not was_free
 
     def listen(self, heard: Callable[[], None]) -> float:  # noqa: ARG002
         return _POLL_SECONDS
@@ -96,7 +106,7 @@ class SqliteFile:
     @contextmanager
     def _begin(self, *statements: str) -> Iterator[Connection]:
         """Retry while the file is busy. SQLite's own wait would stall a server's greenlets."""
-        deadline = time.monotonic() + waiting.BUSY_SECONDS
+        deadline = time.monotonic() + write_queue.BUSY_SECONDS
         while (connection := self._try(statements, last=time.monotonic() > deadline)) is None:
             time.sleep(_RETRY_SECONDS)
         with connection:
@@ -109,7 +119,7 @@ class SqliteFile:
             connection.begin()
             for statement in statements:
                 direct.run(connection, statement)
-        except Unavailable as failure:
+        except StoreUnavailable as failure:
             if connection:
                 connection.close()
             if last or not getattr(failure.__cause__, "sqlite_errorname", "").startswith(

@@ -8,12 +8,15 @@ from sqlalchemy import (
     Boolean,
     Column,
     ForeignKey,
+    ForeignKeyConstraint,
     Index,
     Integer,
+    LargeBinary,
     MetaData,
     Table,
     Text,
     UniqueConstraint,
+    false,
 )
 from sqlalchemy.types import UserDefinedType
 
@@ -90,6 +93,7 @@ items = Table(
     Column("name", Text),
     _text("shelf"),
     Column("former_parent", Text),
+    Column("name_changes", Text),
     Index("items_by_place", "project", "shelf", "parent", "position"),
 )
 
@@ -101,7 +105,9 @@ plans = Table(
     _text("updated"),
     Column("in_review", Boolean, nullable=False),
     _text("body"),
+    Column("unsettled", Boolean, nullable=False, server_default=false()),
     Index("plans_in_review", "in_review"),
+    Index("plans_unsettled", "unsettled"),
 )
 
 # A plan's current text as it reads, so that no read has to parse.
@@ -114,6 +120,15 @@ revisions = Table(
     Column("number", Integer, primary_key=True),
     _text("body"),
     _text("text"),
+)
+
+# Each plan has its own copy of a picture, which is under its rights and goes when it does.
+pictures = Table(
+    "pictures",
+    metadata,
+    _of_plan(primary_key=True),
+    Column("digest", Text, primary_key=True),
+    Column("content", LargeBinary, nullable=False),
 )
 
 submissions = Table(
@@ -139,8 +154,38 @@ threads = Table(
     Column("decided", Text),
     _text("gist"),
     _text("body"),
+    Column("mentions", Boolean, nullable=False, server_default=false()),
     UniqueConstraint("plan", "id", name="threads_by_id"),
+    Index("threads_with_mentions", "mentions"),
     Index("threads_by_state", "state", "last_speaker"),
+)
+
+
+def _of_log() -> ForeignKeyConstraint:
+    return ForeignKeyConstraint(["plan", "log"], ["threads.plan", "threads.id"], ondelete="CASCADE")
+
+
+# A round's diff stands apart from its body, so that listing rounds does not read it.
+build_rounds = Table(
+    "build_rounds",
+    metadata,
+    Column("plan", Text, primary_key=True),
+    Column("log", Text, primary_key=True),
+    Column("number", Integer, primary_key=True),
+    _text("body"),
+    _text("diff"),
+    _of_log(),
+)
+
+# Of the commits and the lines in any round of a build.
+build_fingerprints = Table(
+    "build_fingerprints",
+    metadata,
+    Column("plan", Text, primary_key=True),
+    Column("log", Text, primary_key=True),
+    Column("fingerprint", Text, primary_key=True),
+    _of_log(),
+    Index("builds_by_fingerprint", "fingerprint"),
 )
 
 runs = Table(
@@ -194,6 +239,66 @@ speeches = Table(
     _text("key"),
     _text("body"),
     UniqueConstraint("council", "key", name="speeches_by_key"),
+)
+
+leases = Table(
+    "leases", metadata, Column("id", Text, primary_key=True), _text("until"), _text("body")
+)
+
+assignments = Table(
+    "assignments",
+    metadata,
+    Column("work", Text, primary_key=True),
+    Column("holder", Text),
+    Column("crashes", Integer, nullable=False),
+)
+
+sign_in_failures = Table(
+    "sign_in_failures",
+    metadata,
+    Column("number", Serial, primary_key=True),
+    _text("address"),
+    _text("at"),
+    Index("sign_in_failures_by_address", "address"),
+)
+
+# Apart from the project's own row, so that no export or import can carry it.
+auto_answers = Table(
+    "auto_answers",
+    metadata,
+    Column("project", Text, ForeignKey("projects.id", ondelete="CASCADE"), primary_key=True),
+    _text("body"),
+)
+
+pending_posts = Table(
+    "pending_posts",
+    metadata,
+    Column("number", Serial, primary_key=True),
+    Column("project", Text, ForeignKey("auto_answers.project", ondelete="CASCADE"), nullable=False),
+    _text("post"),
+    _text("body"),
+    UniqueConstraint("post", name="pending_posts_by_post"),
+)
+
+# Apart from the project's own row, so that no export or import can carry it.
+webhooks = Table(
+    "webhooks",
+    metadata,
+    Column("project", Text, ForeignKey("projects.id", ondelete="CASCADE"), primary_key=True),
+    _text("body"),
+)
+
+deliveries = Table(
+    "deliveries",
+    metadata,
+    Column("number", Serial, primary_key=True),
+    _text("id"),
+    Column("project", Text, ForeignKey("webhooks.project", ondelete="CASCADE"), nullable=False),
+    _text("due"),
+    Column("failed", Boolean, nullable=False),
+    _text("body"),
+    UniqueConstraint("id", name="deliveries_by_id"),
+    Index("deliveries_by_project", "project", "due"),
 )
 
 events = Table(

@@ -1,1 +1,1 @@
-"""The operations of governance, and the steps that they share with its engine."""
+"""Guards, approvals, jobs, workflows and the audit."""

@@ -5,16 +5,17 @@ from typing import Annotated, TypeAlias
 
 import attrs
 
-from consensus_core.call import Call
-from consensus_core.operations.governance import common
+from consensus_core.kernel.call import Call
+from consensus_core.kernel.operation import About
+from consensus_core.operations.councils.groups import Removed
 from consensus_core.operations.governance.common import governing
-from consensus_core.registry import About
 from consensus_core.rules import limits
 from consensus_core.rules.access.roles import Right
 from consensus_core.rules.errors import Conflict, Invalid, NotFound
-from consensus_core.rules.governance import boards, jobs
+from consensus_core.rules.governance import boards, jobs, refusals
 from consensus_core.rules.governance.agents import Agent, AgentKind, AgentStatus
 from consensus_core.rules.wire import Camel, Json
+from consensus_core.services.governance import audit_log
 
 AgentId: TypeAlias = Annotated[str, About("the agent's id")]
 
@@ -39,8 +40,8 @@ def agent_register(
 ) -> Agent:
     """Register an agent, so that it can be limited or suspended."""
     agent = Agent(
-        id=limits.label(id, "id"),
-        name=limits.label(name, "name"),
+        id=refusals.label(id, "id", "what the agent calls itself"),
+        name=refusals.label(name, "name", "the agent's name"),
         kind=kind,
         scopes=boards.names(scopes, "scopes"),
         api_key_hash=limits.label(api_key_hash, "apiKeyHash") if api_key_hash else None,
@@ -50,7 +51,10 @@ def agent_register(
     if kind == "external" and not agent.api_key_hash:
         raise Invalid("apiKeyHash is required for an external agent")
     if call.db.governance.agents.get(agent.id):
-        raise Conflict(f"an agent is registered as {agent.id} already")
+        raise Conflict(
+            f"an agent is registered as {agent.id} already",
+            plain="an agent of that name is registered already",
+        )
     return _saved(call, agent, "AGENT_REGISTERED")
 
 
@@ -75,15 +79,49 @@ def agent_activate(call: Call, *, id: AgentId) -> Agent:
     return _saved(call, _in_status(call, id, "active"), "AGENT_ACTIVATED")
 
 
+@governing("PUT /api/governance/agents/{id}", who=Right.ADMINISTER, tool="agent.update")
+def agent_update(
+    call: Call,
+    *,
+    id: AgentId,
+    name: Annotated[str | None, About("the name that is shown")] = None,
+    scopes: Annotated[Sequence[str] | None, About("its types of action; [] is all")] = None,
+) -> Agent:
+    """Change an agent's name or scopes."""
+    agent = _find(call, id)
+    if name is not None:
+        agent = attrs.evolve(agent, name=refusals.label(name, "name", "the agent's name"))
+    if scopes is not None:
+        agent = attrs.evolve(agent, scopes=boards.names(scopes, "scopes"))
+    return _saved(call, agent, "AGENT_UPDATED")
+
+
+@governing(
+    "DELETE /api/governance/agents/{id}",
+    who=Right.ADMINISTER,
+    tool="agent.remove",
+    destructive=True,
+)
+def agent_remove(call: Call, *, id: AgentId) -> Removed:
+    """Forget an agent, and so its scopes and any suspension. Its credits and its record stay."""
+    call.db.governance.agents.delete(_find(call, id).id)
+    audit_log.note(call, None, "AGENT_REMOVED", {"agentId": id})
+    return Removed(deleted=id)
+
+
 def _in_status(call: Call, agent_id: str, status: AgentStatus) -> Agent:
+    return attrs.evolve(_find(call, agent_id), status=status)
+
+
+def _find(call: Call, agent_id: str) -> Agent:
     if (agent := call.db.governance.agents.get(agent_id)) is None:
         raise NotFound("no such agent")
-    return attrs.evolve(agent, status=status)
+    return agent
 
 
 def _saved(call: Call, agent: Agent, change: str) -> Agent:
     call.db.governance.agents.save(agent)
-    common.note(
+    audit_log.note(
         call, None, change, {"agentId": agent.id, "kind": agent.kind, "scopes": agent.scopes}
     )
     return agent

@@ -4,19 +4,25 @@ from typing import Annotated, TypeAlias
 
 import attrs
 
-from consensus_core.call import Call
-from consensus_core.operations.governance import common, flow_steps, judging
+from consensus_core.kernel.call import Call
+from consensus_core.kernel.operation import About
 from consensus_core.operations.governance.common import Wait, governing
-from consensus_core.registry import About
 from consensus_core.rules import limits
-from consensus_core.rules.access.roles import Right, allows
+from consensus_core.rules.access.roles import Right
 from consensus_core.rules.errors import Conflict, NotFound
-from consensus_core.rules.governance import agents, approvals, votes
+from consensus_core.rules.governance import agents, approvals, payloads, refusals, votes, wording
 from consensus_core.rules.governance.approvals import Approval, HumanVote
 from consensus_core.rules.governance.votes import Choice, Outcome
 from consensus_core.rules.governance.workflows.flows import FlowStatus
 from consensus_core.rules.plans.projects import Project
 from consensus_core.rules.wire import SPARSE, Camel, to_wire
+from consensus_core.services.governance import (
+    actors,
+    board_access,
+    guard_evaluation,
+    rosters,
+    workflow_steps,
+)
 
 RunId: TypeAlias = Annotated[str, About("from the guard's answer, or a workflow run's id")]
 
@@ -39,6 +45,8 @@ class VoteCounted(Camel):
     resumed: bool
     resume_status: FlowStatus | None = None
     duplicate: bool = attrs.field(default=False, metadata=SPARSE)
+    # What came of it, in words for people.
+    summary: str = ""
 
 
 @attrs.frozen(kw_only=True)
@@ -61,20 +69,26 @@ def human_approve(
     idempotency_key: Annotated[str, About("any text; a repeat with it is not counted again")],
     approver: Annotated[str | None, About("who answered, unless you are signed in")] = None,
     approval_id: Annotated[str | None, About("refused unless this is what now waits")] = None,
+    note: Annotated[str, About("why, or what to change; whoever asked is told")] = "",
 ) -> VoteCounted:
     """Give a person's answer to a held action. Pass on only what your user really said."""
-    cycles = _cycles(call, run_id)
-    approval, board = cycles[-1], common.board(call, cycles[-1].board_id)
+    # An approval's own id may stand for a runId that no URL can hold, such as `..`.
+    named = call.db.governance.approvals.get(run_id) if run_id == approval_id else None
+    cycles = _cycles(call, named.run_id if named else run_id)
+    approval, board = cycles[-1], board_access.board(call, cycles[-1].board_id)
     vote = approvals.ballot(call.caller, approver, reply_text, idempotency_key, call.now)
+    if note.strip():
+        checked = refusals.label(note, "note", "a note")
+        vote = attrs.evolve(vote, note=payloads.masked(checked, call.world.outside.scanner))
     for cycle in cycles:
         if first := approvals.replayed(cycle, vote):
             return attrs.evolve(_answer(call, cycle, first), duplicate=True)
     if approval_id not in (None, approval.id):
         raise Conflict("that approval has ended, and another waits in its place; read it first")
     approval = approvals.counted(approval, vote)
-    judging.keep(call, board, approval, "HITL_APPROVAL_REPLY", to_wire(vote))
+    guard_evaluation.keep(call, board, approval, "HITL_APPROVAL_REPLY", to_wire(vote))
     if approval.status == "resolved":
-        flow_steps.resume(call, approval)
+        workflow_steps.resume(call, approval)
     return _answer(call, approval, vote)
 
 
@@ -84,7 +98,7 @@ def approval_wait(call: Call, *, run_id: RunId, wait: Wait = 50) -> ApprovalAnsw
     limits.check_range(wait, 0, limits.WAIT_SECONDS, "wait")
     while True:
         approval = _cycles(call, run_id)[-1]
-        common.board(call, approval.board_id)
+        board_access.board(call, approval.board_id)
         seconds = min(wait, (approval.deadline - call.started).total_seconds())
         if approval.status != "pending" or (call.now - call.started).total_seconds() >= seconds:
             return _standing(call, approval)
@@ -98,26 +112,28 @@ def waiting_on_caller(call: Call, projects: dict[str, Project]) -> list[tuple[Pr
         board = call.db.governance.boards.get(approval.board_id)
         if (project := projects.get(board.project) if board else None) is None:
             continue
-        may = allows(Right.APPROVE, project.roles.of(call.caller), administrator=False, owner=False)
-        if may and approvals.waits_on(approval, call.caller, call.now):
-            found.append((project, approval))
+        may = project.roles.grants(call.caller.account, Right.APPROVE)
+        if may and approvals.waits_on(
+            now := rosters.current(call, approval), call.caller, call.now
+        ):
+            found.append((project, now))
     return found
 
 
 def _standing(call: Call, approval: Approval) -> ApprovalAnswer:
-    why = agents.objection(common.registered(call, agents.aliases(call.caller, call.credentials)))
+    why = agents.objection(actors.registered(call, agents.aliases(call.caller, call.credentials)))
     if approvals.has_lapsed(approval, call.now):
         why = "that yes is too old; ask the guard again"
     if why and approval.decision == "ALLOW":
         return ApprovalAnswer(decision="BLOCK", reason=why, approval=approval)
-    reason = approvals.account_of(approval)
+    reason = ". ".join(filter(None, (approvals.account_of(approval), approval.notice)))
     return ApprovalAnswer(decision=approval.decision, reason=reason, approval=approval)
 
 
 def _cycles(call: Call, run_id: str) -> list[Approval]:
-    if found := judging.approvals_of(call, run_id):
+    if found := guard_evaluation.approvals_of(call, run_id):
         return found
-    raise NotFound("no approval is pending for that runId")
+    raise NotFound("no approval is pending for that runId", plain="nothing waits for that answer")
 
 
 def _answer(call: Call, approval: Approval, vote: HumanVote) -> VoteCounted:
@@ -125,8 +141,9 @@ def _answer(call: Call, approval: Approval, vote: HumanVote) -> VoteCounted:
     resumed = complete and approval.workflow_id is not None
 
     def with_status(later: Call, answer: VoteCounted) -> VoteCounted:
-        run = flow_steps.once_still(later, approval.run_id, _RESUME_SECONDS)
-        return attrs.evolve(answer, resume_status=run.status)
+        run = workflow_steps.once_still(later, approval.run_id, _RESUME_SECONDS)
+        outcome = wording.run_outcome(run, workflow_steps.workflow_of(later, run))
+        return attrs.evolve(answer, resume_status=run.status, summary=f"{answer.summary} {outcome}")
 
     if resumed:
         call.then(lambda: call.world.worker.wake(approval.run_id), amend=with_status)
@@ -142,4 +159,5 @@ def _answer(call: Call, approval: Approval, vote: HumanVote) -> VoteCounted:
         complete=complete,
         effective_decision=worst if complete else None,
         resumed=resumed,
+        summary=wording.after_answer(approval),
     )

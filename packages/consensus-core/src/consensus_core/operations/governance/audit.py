@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 from datetime import datetime
-from itertools import islice, takewhile
-from typing import Annotated
+from itertools import dropwhile, islice, takewhile
+from typing import Annotated, TypeAlias
 
 import attrs
 
-from consensus_core.call import Call
-from consensus_core.operations.governance import common, flow_steps, jobs, judging
+from consensus_core.kernel.call import Call
+from consensus_core.kernel.operation import About
+from consensus_core.operations.governance import jobs
 from consensus_core.operations.governance.common import OnlyBoard, governing
-from consensus_core.registry import About
 from consensus_core.rules import limits
 from consensus_core.rules.access.roles import Right
 from consensus_core.rules.councils import stances
@@ -20,28 +20,35 @@ from consensus_core.rules.governance.approvals import Approval
 from consensus_core.rules.governance.audit import AuditEvent, Labels, Verification
 from consensus_core.rules.governance.explaining import DecisionRow, DecisionStats
 from consensus_core.rules.governance.jobs import Claim, Job, JobSubmission, JobVote, Resolution
+from consensus_core.rules.governance.resolving import JobTally
 from consensus_core.rules.governance.votes import Outcome
+from consensus_core.rules.governance.workflows.flows import Workflow
 from consensus_core.rules.runs.conversation import Request, Said
 from consensus_core.rules.values import recast
 from consensus_core.rules.wire import SPARSE, Camel, Json, to_wire
+from consensus_core.services.governance import board_access, guard_evaluation, workflow_steps
+
+Before: TypeAlias = Annotated[str | None, About("go on from an earlier answer's `older`")]
 
 _EXPLAIN_SECONDS = 90
 
 
 @attrs.frozen(kw_only=True)
 class AuditEvents(Camel):
-    """The newest matches, oldest first."""
+    """The newest matches, oldest first. If there are more, give `older` as `before`."""
 
     events: tuple[AuditEvent, ...]
     count: int
+    older: str | None = attrs.field(default=None, metadata=SPARSE)
 
 
 @attrs.frozen(kw_only=True)
 class AuditSummary(Camel):
-    """Decisions, newest first."""
+    """Decisions, newest first. If there are more, give `older` as `before`."""
 
     rows: tuple[DecisionRow, ...]
     stats: DecisionStats
+    older: str | None = attrs.field(default=None, metadata=SPARSE)
 
 
 @attrs.frozen(kw_only=True)
@@ -65,6 +72,9 @@ class History(Camel):
     submissions: tuple[JobSubmission, ...] | None = attrs.field(default=None, metadata=SPARSE)
     votes: tuple[JobVote, ...] | None = attrs.field(default=None, metadata=SPARSE)
     resolution: Resolution | None = None
+    tally: JobTally | None = attrs.field(default=None, metadata=SPARSE)
+    # As it was for this run.
+    workflow: Workflow | None = attrs.field(default=None, metadata=SPARSE)
     events: tuple[AuditEvent, ...]
 
 
@@ -77,9 +87,10 @@ def run_get(
         record = jobs.consensus_status(call, job_id=id)
         return recast(record, History, events=_oldest_first(call, Labels(job=id)))
     if flow := call.db.governance.flows.get(id):
-        common.board(call, flow.board_id)
-        asked, events = judging.approvals_of(call, id), _oldest_first(call, Labels(run=id))
-        return History(run=to_wire(flow), approvals=tuple(asked), events=events)
+        board_access.board(call, flow.board_id)
+        asked, events = guard_evaluation.approvals_of(call, id), _oldest_first(call, Labels(run=id))
+        workflow = workflow_steps.workflow_of(call, flow)
+        return History(run=to_wire(flow), workflow=workflow, approvals=tuple(asked), events=events)
     decided, approval = _decision(call, id)
     return History(
         run={"id": decided.details["auditId"], "at": to_wire(decided.at), **decided.details},
@@ -93,14 +104,19 @@ def audit_search(
     call: Call,
     *,
     query: Annotated[
-        str, About("type:X, runId:X, boardId:X, auditId:X, jobId:X, or any text")
+        str, About("type:X, runId:X, boardId:X, auditId:X, jobId:X, or words in any order")
     ] = "",
     limit: Annotated[int, About("from 1 to 500")] = 100,
+    board_id: OnlyBoard = None,
+    before: Before = None,
 ) -> AuditEvents:
     """Search the audit."""
     limits.check_range(limit, 1, audit.MOST_RESULTS, "limit")
-    events = tuple(islice(_newest(call, *audit.parse(query)), limit))[::-1]
-    return AuditEvents(events=events, count=len(events))
+    labels, words = audit.parse(query)
+    found = _newest(call, labels._replace(board=labels.board or board_id), words)
+    events = tuple(islice(_from(before, found), limit + 1))
+    older = events[limit].id if events[limit:] else None
+    return AuditEvents(events=events[:limit][::-1], count=len(events[:limit]), older=older)
 
 
 @governing("GET /api/governance/audit/summary", who=Right.READ, tool="audit.summary")
@@ -112,16 +128,25 @@ def audit_summary(
     decision: Annotated[Outcome | None, About("only this decision")] = None,
     limit: Annotated[int, About("from 1 to 500")] = 50,
     board_id: OnlyBoard = None,
+    settled: Annotated[
+        bool, About("list a held action once, with its approval, however often it was asked about")
+    ] = False,
+    before: Before = None,
 ) -> AuditSummary:
     """Sum up the guards' latest decisions."""
     limits.check_range(limit, 1, audit.MOST_RESULTS, "limit")
-    decided = _newest(call, Labels("FINAL_DECISION", board_id))
-    recent = map(explaining.row, takewhile(lambda each: not since or each.at >= since, decided))
-    wanted = (
-        r for r in recent if domain in (None, r.guard_type) and decision in (None, r.decision)
-    )
-    rows = tuple(islice(wanted, limit))
-    return AuditSummary(rows=rows, stats=explaining.stats(rows))
+    decided = _from(before, _newest(call, Labels("FINAL_DECISION", board_id)))
+    recent = takewhile(lambda each: not since or each.at >= since, decided)
+    rows: list[DecisionRow] = []
+    older = None
+    for event in recent:
+        row = _settled(call, event) if settled else explaining.row(event)
+        if row and domain in (None, row.guard_type) and decision in (None, row.decision):
+            if len(rows) == limit:
+                older = event.id
+                break
+            rows.append(row)
+    return AuditSummary(rows=tuple(rows), stats=explaining.stats(rows), older=older)
 
 
 @governing(
@@ -136,20 +161,29 @@ def audit_explain(
     *,
     audit_id: Annotated[str, About("a guard's audit_id")],
     plain: Annotated[bool, About("from the record alone, with no model")] = False,
+    fallback: Annotated[bool, About("false refuses if no model explains it")] = True,
 ) -> Explanation:
     """Explain a guard's decision: through a model if there is one, and else from the record."""
     decided, approval = _decision(call, audit_id)
     told = Explanation(audit_id=audit_id, narrative=explaining.narrative(decided, approval))
-    board = common.board(call, decided.details["boardId"])
-    if plain or (connection := flow_steps.connection(call, board, None)) is None:
+    board = board_access.board(call, decided.details["boardId"])
+    if plain:
         return told
+
+    def without_model(why: str) -> Explanation:
+        if not fallback:
+            raise Unavailable(why)
+        return attrs.evolve(told, note=why)
+
+    if (connection := workflow_steps.connection(call, board, None)) is None:
+        return told if fallback else without_model("no model is connected")
     request = Request(system=explaining.SYSTEM, messages=[Said(told.narrative)])
     try:
         text = call.compute(call.world.models.ask_once, connection, request, _EXPLAIN_SECONDS)
     except Unavailable as failure:
-        return attrs.evolve(told, note=f"the model failed: {failure.message}")
+        return without_model(f"the model failed: {failure.message}")
     if not (words := stances.spoken(text)):
-        return attrs.evolve(told, note="the model gave no answer")
+        return without_model("the model gave no answer")
     return attrs.evolve(told, narrative=words, model=connection.name)
 
 
@@ -168,9 +202,23 @@ def audit_verify(
 
 def _newest(call: Call, labels: Labels, words: str = "") -> Iterator[AuditEvent]:
     """Give what the caller may read. Changes to agents are on no board, and the Administrator's."""
-    board_ids = common.board_ids(call)
+    board_ids = board_access.board_ids(call)
     sees_server = call.caller.is_administrator and call.caller.within is None
     return call.db.governance.audit.newest(labels, [*board_ids, *[None] * sees_server], words)
+
+
+def _from(cursor: str | None, events: Iterator[AuditEvent]) -> Iterator[AuditEvent]:
+    return dropwhile(lambda each: each.id != cursor, events) if cursor else events
+
+
+def _settled(call: Call, decided: AuditEvent) -> DecisionRow | None:
+    """Put a decision in short with its approval, unless it only repeats an earlier one."""
+    result, row = explaining.result_of(decided), explaining.row(decided)
+    of_run = guard_evaluation.approvals_of(call, result.run_id) if result.run_id else []
+    asked = [each for each in of_run if each.board_id == row.board_id]
+    if any(explaining.repeats(result, each) for each in asked):
+        return None
+    return attrs.evolve(row, approval=next((a for a in asked if a.audit_id == row.audit_id), None))
 
 
 def _oldest_first(call: Call, labels: Labels) -> tuple[AuditEvent, ...]:
@@ -185,9 +233,9 @@ def _decision(call: Call, name: str) -> tuple[AuditEvent, Approval | None]:
     )
     if decided is None:
         raise NotFound("no such job, decision or run")
-    common.board(call, decided.details["boardId"])
+    board_access.board(call, decided.details["boardId"])
     result = explaining.result_of(decided)
     asked_as = result.hitl.approval_id if result.hitl else None
-    of_run = judging.approvals_of(call, result.run_id or "")
+    of_run = guard_evaluation.approvals_of(call, result.run_id or "")
     ours = (each for each in of_run if each.id == asked_as or each.audit_id == result.audit_id)
     return decided, next(ours, None)

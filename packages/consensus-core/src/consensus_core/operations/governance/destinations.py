@@ -6,17 +6,17 @@ from typing import Annotated, TypeAlias
 
 import attrs
 
-from consensus_core.call import Call
-from consensus_core.operations.governance import common
+from consensus_core.kernel.call import Call
+from consensus_core.kernel.operation import About
+from consensus_core.operations.councils.groups import Removed
 from consensus_core.operations.governance.common import governing
-from consensus_core.operations.groups import Removed
-from consensus_core.registry import About
 from consensus_core.rules.access.roles import Right
 from consensus_core.rules.errors import NotFound
 from consensus_core.rules.governance.workflows import destinations
 from consensus_core.rules.governance.workflows.destinations import Destination, DestinationKind
 from consensus_core.rules.plans import projects as known
 from consensus_core.rules.wire import SPARSE, Camel
+from consensus_core.services.governance import audit_log
 
 Name: TypeAlias = Annotated[str, About("what workflows call it")]
 
@@ -44,24 +44,32 @@ def destination_save(
     *,
     name: Name,
     kind: Annotated[DestinationKind, About("a webhook's receiver, or a GitHub server")],
-    url: Annotated[str | None, About("its address; for GitHub, by default the public API")] = None,
+    url: Annotated[str | None, About("its address; for a new GitHub one, the public API")] = None,
     secret: Annotated[str | None, About("a GitHub token; a webhook's is made if left out")] = None,
-    projects: Annotated[Sequence[str], About("keep it for these projects' workflows")] = (),
+    projects: Annotated[
+        Sequence[str] | None, About("keep it for these projects' workflows; [] is all")
+    ] = None,
+    keep_secret: Annotated[bool, About("make a webhook no new secret, unless it moves")] = False,
 ) -> DestinationSaved:
-    """Add a destination, or replace the one of that name."""
-    made = None
-    if kind == "webhook" and not secret:
-        made = f"whsec_{b64encode(bytes.fromhex(call.world.new_secret())).decode()}"
-    every = call.db.projects.all()
-    given = Destination(
-        name=name,
-        kind=kind,
-        url=(url or destinations.GITHUB * (kind == "github")).strip(),
-        projects=tuple((call.db.projects.get(p) or known.named(every, p)).id for p in projects),
-        secret=(made or secret or "").strip(),
-    )
-    call.db.governance.destinations.save(destinations.checked(given))
-    common.note(call, None, "DESTINATION_SAVED", {"name": name, "kind": kind})
+    """Add a destination, or change the one of that name. What you leave out stays.
+
+    A stored secret never goes to a changed address.
+    """
+    before, every = call.db.governance.destinations.get(name), call.db.projects.all()
+    kept_for = before.projects if before else ()
+    if projects is not None:
+        kept_for = tuple((call.db.projects.get(p) or known.named(every, p)).id for p in projects)
+    before = before if before and before.kind == kind else None
+    url, secret, made = (url or "").strip(), (secret or "").strip(), None
+    usual = destinations.GITHUB * (kind == "github")
+    place = before if before and not url else Destination(name=name, kind=kind, url=url or usual)
+    if not secret and (kind == "github" or keep_secret):
+        secret = destinations.kept_secret(before, place)
+    if not secret and kind == "webhook":
+        secret = made = f"whsec_{b64encode(bytes.fromhex(call.world.new_secret())).decode()}"
+    given = destinations.checked(attrs.evolve(place, projects=kept_for, secret=secret))
+    call.db.governance.destinations.save(given)
+    audit_log.note(call, None, "DESTINATION_SAVED", {"name": name, "kind": kind})
     return DestinationSaved(destination=given, secret=made)
 
 
@@ -77,5 +85,5 @@ def destination_delete(call: Call, *, name: Name) -> Removed:
     if call.db.governance.destinations.get(name) is None:
         raise NotFound("no such destination")
     call.db.governance.destinations.delete(name)
-    common.note(call, None, "DESTINATION_DELETED", {"name": name})
+    audit_log.note(call, None, "DESTINATION_DELETED", {"name": name})
     return Removed(deleted=name)

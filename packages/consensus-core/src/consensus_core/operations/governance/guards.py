@@ -6,10 +6,9 @@ from typing import Annotated, TypeAlias
 
 import attrs
 
-from consensus_core.call import Call
-from consensus_core.operations.governance import common, judging
+from consensus_core.kernel.call import Call
+from consensus_core.kernel.operation import About
 from consensus_core.operations.governance.common import BoardId, ForNewBoard, governing
-from consensus_core.registry import About
 from consensus_core.rules import limits
 from consensus_core.rules.access.roles import Right
 from consensus_core.rules.errors import Conflict
@@ -18,6 +17,7 @@ from consensus_core.rules.governance.approvals import Approval
 from consensus_core.rules.governance.boards import APPROVAL_SECONDS, Board
 from consensus_core.rules.governance.guards import Examined, GuardResult
 from consensus_core.rules.governance.payloads import Action
+from consensus_core.services.governance import actors, board_access, guard_evaluation, rosters
 
 Proposed: TypeAlias = Annotated[Action, About("its type, and its payload")]
 RunId: TypeAlias = Annotated[str | None, About("names the approval, if one is needed")]
@@ -40,23 +40,24 @@ def guard_evaluate(
 
     On REQUIRE_HUMAN, call approval.wait with the runId.
     """
-    board, outside = common.board_for_use(call, board_id, project), call.world.outside
+    board, outside = board_access.board_for_use(call, board_id, project), call.world.outside
     given = {"runId": run_id, "agentId": agent_id, "policyPack": policy_pack}
     labels = {key: limits.label(value, key) for key, value in given.items() if value is not None}
-    examined = call.compute(judging.examine, outside, action)
+    examined = call.compute(guard_evaluation.examine, outside, action)
     names = agents.aliases(call.caller, call.credentials)
-    if agent_id is not None and not common.registered(call, [agent_id]):
+    if agent_id is not None and not actors.registered(call, [agent_id]):
         why: str | None = f"no agent is registered as {agent_id}"
     else:
-        why = agents.objection(common.registered(call, [agent_id, *names]), action.type)
+        why = agents.objection(actors.registered(call, [agent_id, *names]), action.type)
     cast = () if why else examined.votes
-    ruling = judging.refusal(why) if why else votes.decide(cast, board.policy)
+    ruling = guard_evaluation.refusal(why) if why else votes.decide(cast, board.policy)
     result = guards.result(call.new_id("aud"), action.type, ruling, cast, labels.get("runId"))
-    approval = (
-        _approval(call, board, examined, result) if ruling.outcome == "REQUIRE_HUMAN" else None
-    )
+    if ruling.outcome == "REQUIRE_HUMAN":
+        approval: Approval | None = _approval(call, board, examined, result)
+    else:
+        approval = _objection(call, board, examined, result)
     result = approvals.applied(approval, result) if approval else result
-    judging.record(
+    guard_evaluation.record(
         call,
         board,
         examined,
@@ -65,7 +66,7 @@ def guard_evaluate(
         payloads.masked(labels, outside.scanner),
     )
     if approval and approval.audit_id == result.audit_id:
-        judging.ask(call, board, approval)
+        guard_evaluation.ask(call, board, approval)
         call.then(call.world.worker.wake)
     return result
 
@@ -114,7 +115,7 @@ _of_domain(
     """Judge a use of a tool. An irreversible one is blocked.
 
     Payload: toolName, toolInput, toolAllowlist, toolBlocklist, irreversible, risk_level,
-    external_side_effect.""",
+    external_side_effect. With workspaceRoot, also command, reads, writes and deletes.""",
 )
 _of_domain(
     "deployment",
@@ -132,18 +133,31 @@ _of_domain(
 )
 
 
+def _objection(
+    call: Call, board: Board, examined: Examined, result: GuardResult
+) -> Approval | None:
+    """Find people's no to what would now be allowed, as when a late evaluator is on time."""
+    if result.decision != "ALLOW" or result.run_id is None:
+        return None
+    for last in guard_evaluation.approvals_of(call, result.run_id)[-1:]:
+        is_same = (last.board_id, last.digest) == (board.id, examined.digest)
+        if is_same and last.status == "resolved" and last.decision != "ALLOW":
+            return last
+    return None
+
+
 def _approval(call: Call, board: Board, examined: Examined, result: GuardResult) -> Approval:
     """Find what people were asked about this very payload under this runId, or word a question."""
     run_id, caller = result.run_id or call.new_id("run"), call.caller
-    asker = common.asker(call)
-    earlier = judging.approvals_of(call, run_id)[-1:]
+    asker = actors.asker(call)
+    earlier = guard_evaluation.approvals_of(call, run_id)[-1:]
     if call.db.governance.flows.get(run_id) or any(each.board_id != board.id for each in earlier):
         raise Conflict("that runId belongs to a workflow or to another board; use a new one")
     if earlier and approvals.covers(earlier[0], examined.digest, asker, call.now):
         return earlier[0]
     left_out = asker if caller.is_vouched_for else None
-    approvers, required = approvals.panel(board.policy, call.accounts, left_out)
-    return Approval(
+    required = rosters.of(call, board).required(board.policy, left_out)
+    asked = Approval(
         id=call.new_id("apr"),
         run_id=run_id,
         board_id=board.id,
@@ -154,9 +168,9 @@ def _approval(call: Call, board: Board, examined: Examined, result: GuardResult)
         digest=examined.digest,
         reason=result.reason,
         findings=tuple(each for vote in result.votes for each in vote.findings),
-        approvers=approvers,
         required_votes=required,
         mode="vote" if required > 1 else "approval",
         timeout_sec=board.policy.timeout_sec if board.policy else APPROVAL_SECONDS,
         started_at=call.now,
     )
+    return rosters.current(call, asked)

@@ -7,19 +7,15 @@ from typing import Annotated, TypeAlias
 
 import attrs
 
-from consensus_core.call import Call
-from consensus_core.operations.governance import common
+from consensus_core.kernel.call import Call
+from consensus_core.kernel.operation import About
 from consensus_core.operations.governance.common import AsAgent, ForNewBoard, OnlyBoard, governing
-from consensus_core.registry import About
 from consensus_core.rules import limits
 from consensus_core.rules.access.roles import Right
-from consensus_core.rules.errors import NotFound
-from consensus_core.rules.governance import boards, job_policies, jobs, ledger
-from consensus_core.rules.governance.boards import Board
+from consensus_core.rules.governance import boards, job_policies, jobs, ledger, resolving
 from consensus_core.rules.governance.job_policies import JobPolicy, PolicyType, Slashing
 from consensus_core.rules.governance.jobs import (
     Claim,
-    Dossier,
     Job,
     JobMode,
     JobStatus,
@@ -28,7 +24,10 @@ from consensus_core.rules.governance.jobs import (
     Resolution,
 )
 from consensus_core.rules.governance.ledger import LedgerEntry
-from consensus_core.rules.wire import Camel, Json
+from consensus_core.rules.governance.resolving import JobTally
+from consensus_core.rules.wire import SPARSE, Camel, Json
+from consensus_core.services.governance import actors, audit_log, board_access
+from consensus_core.services.governance.job_records import load, reputations
 
 JobId: TypeAlias = Annotated[str, About("the job's id")]
 
@@ -49,6 +48,8 @@ class JobRecord(Camel):
     submissions: tuple[JobSubmission, ...]
     votes: tuple[JobVote, ...]
     resolution: Resolution | None
+    # Until it is resolved.
+    tally: JobTally | None = attrs.field(default=None, metadata=SPARSE)
 
 
 @attrs.frozen(kw_only=True)
@@ -83,9 +84,9 @@ def consensus_post_job(
 ) -> Job:
     """Post a job. By default the first submission wins."""
     if board_id is None:
-        board = common.usual_board(call, "default", project)
+        board = board_access.usual_board(call, "default", project)
     else:
-        board = common.board_for_use(call, board_id, project)
+        board = board_access.board_for_use(call, board_id, project)
     limits.check_range(max_participants, 1, boards.MOST_PARTICIPANTS, "maxParticipants")
     limits.check_range(expires_seconds, 1, jobs.LONGEST_SECONDS, "expiresSeconds")
     job = Job(
@@ -102,13 +103,13 @@ def consensus_post_job(
         inputs=jobs.attachment(inputs, "inputs"),
         consensus_policy=job_policies.policy(consensus_policy, policy_key, policy_config_json),
         slashing_policy=job_policies.slashing(slashing_policy),
-        created_by_agent_id=common.holder(call, agent_id),
+        created_by_agent_id=actors.holder(call, agent_id),
         created_at=call.now,
         expires_at=call.now + timedelta(seconds=expires_seconds),
     )
     call.db.governance.jobs.save(job)
     posted = {"reward": job.reward, "policy": job.consensus_policy.type}
-    common.note(call, board, "job_posted", posted, agent=job.created_by_agent_id, job=job.id)
+    audit_log.note(call, board, "job_posted", posted, agent=job.created_by_agent_id, job=job.id)
     return job
 
 
@@ -121,7 +122,7 @@ def consensus_list_jobs(
     board_id: OnlyBoard = None,
 ) -> JobList:
     """List jobs."""
-    stored = call.db.governance.jobs.on(common.board_ids(call, board_id))
+    stored = call.db.governance.jobs.on(board_access.board_ids(call, board_id))
     found = (jobs.as_of(job, call.now) for job in stored)
     return JobList(
         jobs=tuple(j for j in found if status in (None, j.status) and tag in (None, *j.tags))
@@ -131,13 +132,14 @@ def consensus_list_jobs(
 @governing("GET /api/governance/jobs/{jobId}", who=Right.READ)
 def consensus_status(call: Call, *, job_id: JobId) -> JobRecord:
     """Read a job with its claims, submissions, votes and resolution."""
-    job, claims, submissions, votes = load(call, job_id)[1]
+    job, claims, submissions, votes = dossier = load(call, job_id)[1]
     return JobRecord(
         job=job,
         claims=tuple(claims),
         submissions=tuple(submissions),
         votes=tuple(votes),
         resolution=job.resolution,
+        tally=None if job.resolution else resolving.tally(dossier, reputations(call, dossier)),
     )
 
 
@@ -145,26 +147,8 @@ def consensus_status(call: Call, *, job_id: JobId) -> JobRecord:
 def consensus_ledger(call: Call, *, board_id: OnlyBoard = None) -> LedgerAnswer:
     """Read the ledger's entries, and the balances."""
     books = call.db.governance.ledger
-    entries = books.entries(common.board_ids(call, board_id))
+    entries = books.entries(board_access.board_ids(call, board_id))
     holders = sorted({entry.agent_id for entry in entries})
     return LedgerAnswer(
         entries=tuple(entries), balances={h: books.purse(h).balance for h in holders}
     )
-
-
-def load(call: Call, job_id: str) -> tuple[Board, Dossier]:
-    """Load all of a job."""
-    kept = call.db.governance
-    if (job := kept.jobs.get(job_id)) is None:
-        raise NotFound("no such job")
-    parts = kept.claims.under(job.id), submissions_to(call, job), kept.votes.under(job.id)
-    return common.board(call, job.board_id), Dossier(jobs.as_of(job, call.now), *parts)
-
-
-def submissions_to(call: Call, job: Job) -> list[JobSubmission]:
-    """List a job's submissions, each with how it fared."""
-    found = call.db.governance.submissions.under(job.id)
-    if job.resolution is None:
-        return found
-    won = job.resolution.winning_submission_ids
-    return [attrs.evolve(s, status="ACCEPTED" if s.id in won else "REJECTED") for s in found]

@@ -1,22 +1,31 @@
 """Workflows: guards, models, people and actions, in order."""
 
+from collections.abc import Sequence
 from typing import Annotated, TypeAlias
 
 import attrs
 
-from consensus_core.call import Call
-from consensus_core.operations.governance import common, flow_steps, vetting
+from consensus_core.kernel.call import Call
+from consensus_core.kernel.operation import About
+from consensus_core.operations.councils.groups import Removed
 from consensus_core.operations.governance.common import ForNewBoard, OnlyBoard, Wait, governing
-from consensus_core.ports import Outside
-from consensus_core.registry import About
 from consensus_core.rules import limits
 from consensus_core.rules.access.roles import Right
 from consensus_core.rules.errors import Conflict, Invalid, NotFound
-from consensus_core.rules.governance import jobs, payloads
+from consensus_core.rules.governance import jobs, masking, refusals
 from consensus_core.rules.governance.boards import Board
 from consensus_core.rules.governance.workflows import definitions, templates
 from consensus_core.rules.governance.workflows.flows import Workflow, WorkflowRun
 from consensus_core.rules.wire import Camel, Json
+from consensus_core.services.governance import (
+    actors,
+    audit_log,
+    board_access,
+    rosters,
+    workflow_steps,
+    workflow_validation,
+)
+from consensus_core.services.governance.workflow_steps import load, masked
 
 WorkflowId: TypeAlias = Annotated[str, About("the workflow's id")]
 Input: TypeAlias = Annotated[Json | None, About("the payload, and what {{ input.x }} stands for")]
@@ -54,16 +63,18 @@ def workflow_create(
     named = jobs.attachment(definition, "definition").get("boardId")
     if not isinstance(named, str | None):
         raise Invalid("definition.boardId must be a string")
-    usual = common.usual_board if named is None else common.board_for_use
+    usual = board_access.usual_board if named is None else board_access.board_for_use
     board = usual(call, "workflow-system" if named is None else named, project)
-    common.holder(call)  # which refuses a suspended agent
+    actors.holder(call)  # which refuses a suspended agent
     source = definition | {"boardId": board.id}
     if template_id is not None and not source.get("nodes"):
-        source["nodes"] = templates.nodes_of(template_id, with_models=vetting.has_models(call))
-    vetting.check(call, board, definitions.read(source))
+        source["nodes"] = templates.nodes_of(
+            template_id, with_models=workflow_validation.has_models(call)
+        )
+    workflow_validation.check(call, board, definitions.read(source))
     workflow = Workflow(
         id=call.new_id("wfl"),
-        name=limits.label(name, "name"),
+        name=refusals.label(name, "name", "a workflow's name"),
         board_id=board.id,
         definition=call.compute(masked, call.world.outside, source),
         source=source,
@@ -74,14 +85,67 @@ def workflow_create(
         updated_at=call.now,
     )
     call.db.governance.workflows.save(workflow)
-    common.note(call, board, "WORKFLOW_CREATED", {"workflowId": workflow.id, "name": workflow.name})
+    audit_log.note(
+        call, board, "WORKFLOW_CREATED", {"workflowId": workflow.id, "name": workflow.name}
+    )
     return workflow
+
+
+@governing("PUT /api/governance/workflows/{workflowId}", who=Right.WRITE, tool="workflow.update")
+def workflow_update(
+    call: Call,
+    *,
+    workflow_id: WorkflowId,
+    name: Annotated[str | None, About("its name")] = None,
+    nodes: Annotated[Sequence[Json] | None, About("all of its nodes")] = None,
+    version: Annotated[int | None, About("refused unless this is still its version")] = None,
+) -> Workflow:
+    """Change a workflow that you wrote; an Owner may change any.
+
+    With new nodes it acts with your rights. They are refused while a run is unfinished.
+    """
+    board, before = _own(call, workflow_id)
+    if version not in (None, before.version):
+        raise Conflict(
+            "the workflow has changed since that version; read it again",
+            plain="someone has changed this workflow; copy your edit, and load the page again",
+        )
+    renamed = before.name if name is None else refusals.label(name, "name", "a workflow's name")
+    after = attrs.evolve(before, name=renamed, updated_at=call.now)
+    if nodes is not None and [*nodes] != before.definition["nodes"]:
+        after = _with_nodes(call, board, after, nodes)
+        _retire(call, before)
+    call.db.governance.workflows.save(after)
+    changed = {"workflowId": after.id, "name": after.name, "version": after.version}
+    audit_log.note(call, board, "WORKFLOW_UPDATED", changed)
+    return after
+
+
+@governing(
+    "DELETE /api/governance/workflows/{workflowId}",
+    who=Right.WRITE,
+    tool="workflow.delete",
+    destructive=True,
+)
+def workflow_delete(call: Call, *, workflow_id: WorkflowId) -> Removed:
+    """Delete a workflow that you wrote, with its schedule; an Owner may delete any.
+
+    It is refused while a run is unfinished. The records of its runs stay.
+    """
+    board, workflow = _own(call, workflow_id)
+    _retire(call, workflow)
+    call.db.governance.workflows.delete(workflow.id)
+    call.db.governance.schedules.delete(workflow.id)
+    audit_log.note(
+        call, board, "WORKFLOW_DELETED", {"workflowId": workflow.id, "name": workflow.name}
+    )
+    return Removed(deleted=workflow.id)
 
 
 @governing("GET /api/governance/workflows", who=Right.READ, tool="workflow.list")
 def workflow_list(call: Call, *, board_id: OnlyBoard = None) -> WorkflowList:
     """List workflows."""
-    found = call.db.governance.workflows.on(common.board_ids(call, board_id))
+    found = call.db.governance.workflows.on(board_access.board_ids(call, board_id))
     return WorkflowList(workflows=tuple(found))
 
 
@@ -98,11 +162,16 @@ def workflow_run(
     limits.check_range(wait, 0, limits.WAIT_SECONDS, "wait")
     (board, workflow), given = load(call, workflow_id), input or {}
     shown = call.compute(masked, call.world.outside, given)
-    run = flow_steps.start(call, board, workflow, flow_steps.starter(call), given, shown)
-    call.then(
-        lambda: call.world.worker.wake(run.id),
-        amend=(lambda later, _: flow_steps.once_still(later, run.id, wait)) if wait else None,
-    )
+    run = workflow_steps.start(call, board, workflow, workflow_steps.starter(call), given, shown)
+    caller = call.caller
+
+    def once_still(later: Call, _: WorkflowRun) -> WorkflowRun:
+        still = workflow_steps.once_still(later, run.id, wait)
+        for asked in later.db.governance.approvals.under(run.id)[-1:]:
+            return attrs.evolve(still, notice=rosters.current(later, asked, caller).notice)
+        return still
+
+    call.then(lambda: call.world.worker.wake(run.id), amend=once_still if wait else None)
     return run
 
 
@@ -113,7 +182,7 @@ def workflow_runs(
     """List the latest runs of workflows."""
     limits.check_range(limit, 1, limits.RESULTS, "limit")
     return WorkflowRuns(
-        runs=tuple(call.db.governance.flows.on(common.board_ids(call, board_id), limit))
+        runs=tuple(call.db.governance.flows.on(board_access.board_ids(call, board_id), limit))
     )
 
 
@@ -125,21 +194,43 @@ def workflow_cancel(call: Call, *, run_id: Annotated[str, About("the run's id")]
     if (run := call.db.governance.flows.get(run_id)) is None:
         raise NotFound("no such run")
     is_own = run.starter.account == call.caller.account.id
-    common.board(call, run.board_id, None if is_own else Right.MANAGE)
+    board_access.board(call, run.board_id, None if is_own else Right.MANAGE)
     if run.completed_at:
         raise Conflict(f"that run is {run.status} already")
     call.then(call.world.worker.wake)
-    return flow_steps.end(call, run, "cancelled", {"decision": "BLOCK"})
+    return workflow_steps.end(call, run, "cancelled", {"decision": "BLOCK"})
 
 
-def load(call: Call, workflow_id: str) -> tuple[Board, Workflow]:
-    """Load a workflow, and its board."""
-    if (workflow := call.db.governance.workflows.get(workflow_id)) is None:
-        raise NotFound("no such workflow")
-    return common.board(call, workflow.board_id), workflow
+def _own(call: Call, workflow_id: str) -> tuple[Board, Workflow]:
+    board, workflow = load(call, workflow_id)
+    actors.holder(call)  # which refuses a suspended agent
+    if workflow.author != call.caller.account.id:
+        with refusals.plainly("only its author or an Owner may change this workflow"):
+            board_access.board(call, board.id, Right.MANAGE)
+    return board, workflow
 
 
-def masked(outside: Outside, data: Json) -> Json:
-    """Give JSON with nothing sensitive left in it."""
-    shown: Json = payloads.masked(data, outside.scanner)
-    return shown
+def _with_nodes(call: Call, board: Board, workflow: Workflow, nodes: Sequence[Json]) -> Workflow:
+    """Make the next version. Only its author keeps a masked secret, which may go elsewhere."""
+    is_author = workflow.author == call.caller.account.id
+    own = (workflow.source["nodes"], workflow.definition["nodes"]) if is_author else (None, None)
+    source = workflow.source if is_author else workflow.definition
+    source = jobs.attachment(source | {"nodes": masking.restored([*nodes], *own)}, "nodes")
+    workflow_validation.check(call, board, definitions.read(source))
+    workflow_validation.check_no_cycle(call, workflow.id, source)
+    return attrs.evolve(
+        workflow,
+        definition=call.compute(masked, call.world.outside, source),
+        source=source,
+        template_id=None,
+        version=workflow.version + 1,
+        created_by=call.caller.speaker,
+        author=call.caller.account.id,
+    )
+
+
+def _retire(call: Call, workflow: Workflow) -> None:
+    """Keep a version for the record. A run must not change under those who are asked about it."""
+    if call.db.governance.flows.under(workflow.id):
+        raise Conflict("a run of this workflow is unfinished; let it end, or cancel it, first")
+    call.db.governance.workflows.save(attrs.evolve(workflow, retired=True, source={}))

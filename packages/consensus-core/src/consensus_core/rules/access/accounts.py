@@ -76,7 +76,9 @@ def checked(account: Account, accounts: Sequence[Account]) -> Account:
         raise Invalid("Email must be an address, such as name@example.com")
     holders = [each.id for each in accounts if each.has_email(account.email)]
     if holders and account.id not in holders:
-        raise Invalid("another account has that Email")
+        raise Invalid(
+            "another account has that Email", plain="another account has that email address"
+        )
     return attrs.evolve(account, display=limits.label(account.display, "Display"))
 
 

@@ -1,7 +1,7 @@
 """The caller of an operation."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import datetime
 
 import attrs
@@ -84,7 +84,7 @@ class Caller:
 
 
 @attrs.frozen(kw_only=True)
-class Mandate:
+class Delegation:
     """Lets a workflow act for its author's account, in one project."""
 
     account: str
@@ -112,7 +112,9 @@ class Credentials:
     # The caller's id as an agent, for guards and jobs, if that is not its service's name.
     agent: str | None = None
     # No request can bring one.
-    mandate: Mandate | None = None
+    mandate: Delegation | None = None
+    # Tells a call that waits whether its HTTP client is still there.
+    is_connected: Callable[[], bool] | None = attrs.field(default=None, repr=False, eq=False)
 
     @property
     def secret(self) -> str | None:
@@ -145,3 +147,6 @@ def service_name(name: str) -> str:
             "the service name is not valid; use 1 to 40 letters, digits, dots, colons or hyphens"
         )
     return name.strip()
+
+
+Mandate = Delegation  # its name in 0.1.0

@@ -78,13 +78,13 @@ class Notice:
         kind, data = _KINDS.get(_text(event.get("type"))), _object(event.get("data"))
         if kind is None:
             return None
+        stamp = event.get("timestamp") or data.get("updated_at")
         if kind in ("joined", "left"):
             data = _object(data.get("public_user_data"))
             user_id, email = data.get("user_id"), data.get("identifier")
         else:
             user_id, email = data.get("id"), _primary_email(data)
         person = Person.of(user_id, email, *map(data.get, ("first_name", "last_name", "username")))
-        stamp = event.get("timestamp") or data.get("updated_at")
         if isinstance(stamp, int | float) and 0 < stamp < _FOR_GOOD:
             return cls(kind, person, stamp / 1000)
         return cls(kind, person, now.timestamp())

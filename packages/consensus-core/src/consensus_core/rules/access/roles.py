@@ -71,6 +71,10 @@ class Roles:
         """Find the role that an account acts in."""
         return "Owners" if account.type == "owner" else self.held.get(account.id)
 
+    def grants(self, account: Account, right: Right) -> bool:
+        """Tell whether an account's role gives it a right. Being the Administrator adds none."""
+        return allows(right, self.of_account(account), administrator=False, owner=False)
+
     def without(self, account_id: str) -> Self:
         """Take an account out of its folder."""
         return self.holding({each: role for each, role in self.held.items() if each != account_id})
@@ -89,11 +93,20 @@ def allows(
     return role is not None and right in _GRANTS[role]
 
 
+def implies(held: Right, wanted: Right) -> bool:
+    """Tell whether every role that has one right has another."""
+    holders = [rights for rights in _GRANTS.values() if held in rights]
+    return held is wanted or (bool(holders) and all(wanted in rights for rights in holders))
+
+
+def is_server_right(right: Right) -> bool:
+    """Tell whether a right depends on the caller alone, and on no project or other account."""
+    return right in (Right.ACCOUNT, Right.ADMINISTER, Right.OWN_SERVER, Right.CONVENE)
+
+
 def check_server_right(caller: Caller, right: Right) -> None:
     """Refuse a caller who lacks a right that does not depend on a project."""
-    if right in (Right.ADMINISTER, Right.OWN_SERVER, Right.CONVENE) and not _has(
-        caller, right, None
-    ):
+    if is_server_right(right) and not _has(caller, right, None):
         raise Forbidden(f"this is for {right.value} only")
 
 
@@ -117,7 +130,10 @@ def check_minter(caller: Caller, account: Account) -> None:
     if account.type == "service" and not caller.is_administrator:
         raise Forbidden("only the Administrator mints a Service account's tokens")
     if account.type != "service" and account.id != caller.account.id:
-        raise Forbidden("people mint their own tokens; send a sign-in link with invite")
+        raise Forbidden(
+            "people mint their own tokens; send a sign-in link with invite",
+            plain="people make their own tokens; send them a sign-in link",
+        )
 
 
 def check_inviter(caller: Caller, account: Account) -> None:

@@ -34,6 +34,8 @@ class Grant:
     service: str
     writes: Writes
     only_comments: bool
+    # If nobody pressed the run: the ids of the posts that it may reply to, which is all it may do.
+    posts: tuple[str, ...] = ()
 
 
 @attrs.frozen(kw_only=True)
@@ -74,6 +76,8 @@ def new_name(name: str, held: list[Token]) -> str:
         raise Invalid(
             "Name must be 1 to 40 letters, digits, spaces, dots, colons, hyphens or underscores"
         )
+    if name in (".", ".."):  # most clients could not put it in the address that revokes it
+        raise Invalid("a token's name needs more than dots")
     if any(token.name == name for token in held):
         raise Invalid(f"the account has a token named {name} already; revoke it, or use another")
     return name

@@ -1,16 +1,15 @@
 """What the chairman is asked, and how its answer is read."""
 
-import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
-from consensus_core.rules.councils import prompts, stances, verdicts
+from consensus_core.rules.councils import prompts, verdicts
+from consensus_core.rules.councils.concerns import Concern
 from consensus_core.rules.councils.groups import Mode
 from consensus_core.rules.councils.prompts import Ask
 from consensus_core.rules.councils.record import Record
 
-_MOST_CONCERNS = 10
-_CONCERN = re.compile(r'["\u201c](.+?)["\u201d]\s*\|\s*(.+)')
+__all__ = ["Concern", "ask", "concerns"]
+
 _DECIDING = "Kill criteria (each measurable, with a date); Next step (exactly one)"
 _SECTIONS: dict[Mode, str] = {
     "panel": "Answer; Where they differ",
@@ -26,24 +25,15 @@ _SECTIONS: dict[Mode, str] = {
 }
 
 
-class Concern(NamedTuple):
-    """Something wrong with a plan, and the words that it is about."""
-
-    quote: str | None
-    text: str
-
-
 def ask(record: Record) -> Ask:
     """Ask for the verdict."""
     council = record.council
     counted = (
-        "The count above is final, and the reader sees it first. Do not recount it. If it is a "
-        "split, name no winner: set out each side at its best. Answer every dealbreaker."
+        "The count above is final, and the reader sees it first. Do not recount it. If nothing "
+        "carried, name no winner: set out each side at its best. Answer every dealbreaker."
     )
-    concerns = (
-        f"Last, list up to {_MOST_CONCERNS} concerns about the plan that members raised, each on a "
-        'line of this form:\nCONCERN: "<a few words that stand once in the plan>" | <what is '
-        "wrong, and what to do>"
+    listing = (
+        f"Last, list up to {verdicts.MOST_CONCERNS} concerns about the plan that members raised"
     )
     return prompts.ask(
         record,
@@ -57,14 +47,11 @@ def ask(record: Record) -> Ask:
         f"under these ### headings: {verdicts.UNKNOWNS} (what nobody here knows, and how it could "
         f"change the answer); {_SECTIONS[council.mode]}. Keep their citations.",
         counted if council.votes else "",
-        concerns if council.reviews_plan else "",
+        prompts.concern_form(listing) if council.reviews_plan else "",
     )
 
 
 def concerns(record: Record) -> Iterator[Concern]:
-    """List the chairman's concerns about a plan, and then each dealbreaker."""
-    lines = stances.tagged(record.text("verdict", record.council.chairman), "concern")
-    for line in list(dict.fromkeys(lines))[:_MOST_CONCERNS]:
-        found = _CONCERN.search(line)
-        yield Concern(found[1], found[2]) if found else Concern(None, line)
+    """List the concerns that become threads on a plan, and then each dealbreaker."""
+    yield from verdicts.plan_concerns(record)[: verdicts.MOST_CONCERNS]
     yield from (Concern(None, each) for each in verdicts.dealbreakers(record))

@@ -1,5 +1,6 @@
 """A council that was convened, and all that was said in it. The rest is worked out from these."""
 
+import re
 from datetime import datetime
 from typing import Literal, TypeAlias
 
@@ -12,8 +13,13 @@ Phase: TypeAlias = Literal[
     "research", "sources", "restate", "blind", "cross", "check", "final", "repeat", "verdict"
 ]
 CouncilStatus: TypeAlias = Literal["running", "done", "failed", "stopped"]
+# How a vote ended, or in a mode with no vote, that the chairman answered.
+Outcome: TypeAlias = Literal["carried", "unsure", "split", "short", "answered"]
+Tone: TypeAlias = Literal["accent", "good", "warning", "bad", "muted"]
 
 CHAIRMAN = "chairman"
+# A second asking is a speech of the phase "repeat". Its loop says which round it is about.
+REPEATS: dict[Phase, int] = {"final": 0, "blind": 1}
 PHASE_TITLES: dict[Phase, str] = {
     "research": "Research",
     "sources": "Sources",
@@ -24,6 +30,17 @@ PHASE_TITLES: dict[Phase, str] = {
     "final": "Last word",
     "repeat": "Asked again",
     "verdict": "The chairman",
+}
+
+_STANDINGS: dict[Outcome | CouncilStatus, tuple[str, Tone]] = {
+    "carried": ("Carried", "good"),
+    "unsure": ("Agreed, but unsure", "accent"),
+    "split": ("Split", "warning"),
+    "short": ("Too few votes", "bad"),
+    "answered": ("Answered", "good"),
+    "done": ("No verdict", "bad"),
+    "failed": ("Failed", "bad"),
+    "stopped": ("Stopped", "muted"),
 }
 
 
@@ -58,7 +75,12 @@ class Calls(Camel):
 
 @attrs.frozen(kw_only=True)
 class Council(Camel):
-    """One sitting. `step` grows at each checkpoint, and `posted` lists the threads it wrote in."""
+    """One sitting. `step` grows at each checkpoint, and `posted` lists the threads it wrote in.
+
+    Once it is done, it has an `outcome`, and `answer` is the option that was carried or agreed on.
+    `repeated` lists the threads that had raised some of its concerns already. With an `error`, a
+    council that is done lost its chairman, or could not post.
+    """
 
     id: str
     question: str
@@ -78,10 +100,16 @@ class Council(Camel):
     phase: Phase | None = None
     step: int = 0
     tokens: int = 0
+    # While a member waits to ask its provider again: until when, and why.
+    waiting_until: datetime | None = attrs.field(default=None, metadata=SPARSE)
+    waiting_reason: str | None = attrs.field(default=None, metadata=SPARSE)
     started: datetime
     ended: datetime | None = None
     error: str | None = None
     posted: tuple[str, ...] = ()
+    repeated: tuple[str, ...] = ()
+    outcome: Outcome | None = None
+    answer: str | None = None
     account: str = attrs.field(default="", metadata=HIDDEN, repr=False)
     # The most tokens that any one text may take when it is quoted to another member.
     share: int = attrs.field(default=0, metadata=HIDDEN, repr=False)
@@ -109,7 +137,29 @@ class Council(Camel):
     @property
     def standing(self) -> str:
         """The round that it is in, or how it ended."""
-        return self.status.capitalize() if self.is_over else PHASE_TITLES[self.phase or "blind"]
+        if not self.is_over:
+            return "Waiting" if self.waiting_until else PHASE_TITLES[self.phase or "blind"]
+        return _STANDINGS[self.outcome or self.status][0]
+
+    @property
+    def result(self) -> str:
+        """Its standing, with the answer that was carried or agreed on."""
+        return f"{self.standing}: {self.answer}" if self.answer else self.standing
+
+    @property
+    def tone(self) -> Tone:
+        """How its standing looks. A council in which something failed never looks good."""
+        tone = _STANDINGS[self.outcome or self.status][1] if self.is_over else "accent"
+        return "bad" if self.error and self.status == "done" else tone
+
+    @property
+    def posts(self) -> str:
+        """What a review left on its plan, in words; or nothing, for any other council."""
+        if not (self.reviews_plan and self.status == "done"):
+            return ""
+        opened = len({*self.posted} - {*self.repeated})
+        known = f", {len(self.repeated)} raised before" if self.repeated else ""
+        return f"{opened} thread{'s' * (opened != 1)} opened{known}"
 
     def seat(self, seat_id: str) -> Seat:
         """Find a member, or the chairman."""
@@ -125,6 +175,11 @@ class Source(Camel):
     url: str
     excerpt: str
 
+    @property
+    def is_plan(self) -> bool:
+        """Whether it is one of our plans or documents, whose address is not for reading."""
+        return bool(re.fullmatch(r"/plans/[\w-]+", self.url))
+
 
 @attrs.frozen(kw_only=True)
 class Speech(Camel):
@@ -132,7 +187,7 @@ class Speech(Camel):
 
     phase: Phase
     member: str
-    # Which loop of research it is.
+    # Which loop of research it is, or which second asking.
     loop: int = attrs.field(default=0, metadata=SPARSE)
     text: str = ""
     sources: tuple[Source, ...] = attrs.field(default=(), metadata=SPARSE)

@@ -79,6 +79,9 @@ class Group(Camel):
     settings: GroupSettings = GroupSettings()
     # In a list, whether the caller may change it.
     mine: bool = attrs.field(default=False, metadata=SPARSE)
+    # In a list, the ids of the connections that it cannot do without, and why it cannot sit now.
+    needs: tuple[str, ...] = attrs.field(default=(), metadata=SPARSE)
+    problem: str | None = attrs.field(default=None, metadata=SPARSE)
     account: str = attrs.field(default="", metadata=HIDDEN, repr=False)
 
 
@@ -97,7 +100,9 @@ def member(given: Member | str) -> Member:
 def check(group: Group) -> Group:
     """Pass through a group that could sit."""
     if problems := list(_problems(group)):
-        raise Invalid.listing(problems)
+        refusal = Invalid.listing([exact for exact, _ in problems])
+        refusal.plain = problems[0][1]
+        raise refusal
     return group
 
 
@@ -106,17 +111,23 @@ def lookup(groups: Sequence[Group], name: str) -> Group | None:
     return next((g for g in groups if name == g.id or name.lower() == g.name.lower()), None)
 
 
-def _problems(group: Group) -> Iterator[str]:
+def _problems(group: Group) -> Iterator[tuple[str, str]]:
+    """Give each problem twice: by its argument's name, and in plain words."""
     settings, count = group.settings, len(group.members)
     if group.mode == "duo" and count != _DUO:
-        yield f"a duo has two members, not {count}"
+        yield (plain := f"a duo has two members, not {count}"), plain
     elif not _DUO <= count <= MOST_MEMBERS:
-        yield f"members must be from 2 to {MOST_MEMBERS}, not {count}"
+        span = f"from 2 to {MOST_MEMBERS}"
+        yield f"members must be {span}, not {count}", f"a council has {span} members, not {count}"
     if group.chairman and group.chairman.id and group.chairman.id in (m.id for m in group.members):
-        yield "the chairman cannot also be a member"
+        yield (plain := "the chairman cannot also be a member"), plain
     researching = (settings.research, *(each.research for each in group.members))
     if any(each and not 1 <= each.loops <= _MOST_LOOPS for each in researching):
-        yield f"research.loops must be from 1 to {_MOST_LOOPS}"
-    for name, number in (("tokenBudget", settings.token_budget), ("timeout", settings.timeout)):
+        span = f"from 1 to {_MOST_LOOPS}"
+        yield f"research.loops must be {span}", f"a member can search {span} times"
+    for name, number, plain in (
+        ("tokenBudget", settings.token_budget, "the budget must be at least one token"),
+        ("timeout", settings.timeout, "the time for an answer must be at least one second"),
+    ):
         if number is not None and number < 1:
-            yield f"settings.{name} must be at least 1"
+            yield f"settings.{name} must be at least 1", plain

@@ -8,9 +8,10 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from consensus_core.rules.councils import checks, stances
-from consensus_core.rules.councils.councils import Phase, Seat
+from consensus_core.rules.councils.councils import REPEATS, Phase, Seat
 from consensus_core.rules.councils.record import Record, masked
 from consensus_core.rules.runs.transcripts import fenced
+from consensus_core.rules.wire import Json
 
 _SEAT = (
     "You sit on a council that must answer a hard question. Think for yourself: agreement is worth "
@@ -22,6 +23,8 @@ _STAND_FIRM = (
     "That others disagree is no reason to move. If you do change your position, write a line that "
     "starts MY ERROR: and names the mistake in your own first answer."
 )
+_DEALBREAKER = "only if any other outcome would do serious harm"
+_OWN_CONCERNS = 3
 
 
 class Ask(NamedTuple):
@@ -37,6 +40,10 @@ class Ask(NamedTuple):
     def system(self) -> str:
         """Who the model is to be."""
         return "\n\n".join(filter(None, (_SEAT, self.seat.system)))
+
+    def schema(self, options: Sequence[str]) -> Json | None:
+        """Give the JSON Schema of its answer, if that is to be a stance and nothing else."""
+        return stances.schema(options) if self.phase == "repeat" else None
 
 
 def research(record: Record, seat: Seat, loop: int) -> Ask:
@@ -76,6 +83,7 @@ def blind(record: Record, seat: Seat, words: int) -> Ask:
         words,
         *(["## How the members restated it", *map(fenced, restated)] if restated else []),
         f"{start}Give your own answer, your reasons, and what would change your mind. {_UNSIGNED}",
+        concern_form(f"List up to {_OWN_CONCERNS} concerns") if council.reviews_plan else "",
         _stance_form(record) if council.votes else "",
     )
 
@@ -126,11 +134,16 @@ def final(record: Record, seat: Seat) -> Ask:
     return ask(record, "final", seat, words, *heard, task, _stance_form(record, on_table=True))
 
 
-def repeat(record: Record, seat: Seat) -> Ask:
-    """Ask once more for a vote that could not be read."""
-    said = f"You wrote:\n\n{fenced(record.quoted('final', seat))}"
-    task = "Your vote could not be read from that. Write that one line, and nothing else."
-    return ask(record, "repeat", seat, 30, said, _stance_form(record, on_table=True), task)
+def repeat(record: Record, seat: Seat, phase: Phase = "final") -> Ask:
+    """Ask once more for a stance that could not be read, this time as JSON."""
+    said = f"You wrote:\n\n{fenced(record.unsigned(phase, seat))}"
+    task = (
+        "Your vote could not be read from that. Give it as one JSON object, and nothing else. It "
+        'has three keys: "stance" is the label of the position that you took; "confidence" is '
+        f'"high", "med" or "low"; "dealbreaker" is false, and true {_DEALBREAKER}.'
+    )
+    choice = _choice(record, on_table=phase == "final")
+    return ask(record, "repeat", seat, 30, said, f"{task} {choice}")._replace(loop=REPEATS[phase])
 
 
 def rebut(record: Record, seat: Seat) -> Ask:
@@ -166,6 +179,15 @@ def named(record: Record, phases: Iterable[Phase]) -> list[str]:
     ]
 
 
+def concern_form(lead: str) -> str:
+    """Say how the concerns about a plan are to be written."""
+    return (
+        f"{lead}, but none that a thread of the plan already raises. Put each on a line of this "
+        'form:\nCONCERN: "<a few words that stand once in the plan>" | <what is wrong, and what '
+        "to do>\nIf there are none, write CONCERN: none"
+    )
+
+
 def _lettered(record: Record, phase: Phase, title: str, members: Iterable[Seat]) -> list[str]:
     spoke = sorted((s for s in members if record.text(phase, s)), key=lambda each: each.letter)
     quotes = [f"### Member {s.letter}\n\n{fenced(record.unsigned(phase, s))}" for s in spoke]
@@ -174,13 +196,15 @@ def _lettered(record: Record, phase: Phase, title: str, members: Iterable[Seat])
 
 def _stance_form(record: Record, *, on_table: bool = False) -> str:
     form = "End with this line:\nSTANCE: <label> | CONFIDENCE: high|med|low | DEALBREAKER: yes|no"
-    dealbreaker = "Say yes to DEALBREAKER only if any other outcome would do serious harm."
+    return f"{form}\n{_choice(record, on_table=on_table)} Say yes to DEALBREAKER {_DEALBREAKER}."
+
+
+def _choice(record: Record, *, on_table: bool) -> str:
     if record.council.options:
-        choice = f"The label is exactly one of: {'; '.join(record.council.options)}; abstain."
-        return f"{form}\n{choice} {dealbreaker}"
+        return f"The label is exactly one of: {'; '.join(record.council.options)}; abstain."
     firsts = ((s, record.stance("blind", s)) for s in record.council.members if on_table)
     labels = sorted({each.option: masked(each.label, s) for s, each in firsts if each}.values())
     # The members merge synonyms themselves, so that no one model can merge a split away.
     reuse = f"Labels so far: {'; '.join(labels)}. Of those that mean what you mean, use the first."
     choice = "The label is your answer in one to four words, or abstain."
-    return " ".join(filter(None, (f"{form}\n{choice}", reuse if labels else "", dealbreaker)))
+    return f"{choice} {reuse}" if labels else choice

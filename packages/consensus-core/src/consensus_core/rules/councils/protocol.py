@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import TypeAlias
 
 from consensus_core.rules.councils import chairing, checks, prompts
+from consensus_core.rules.councils.councils import Phase
 from consensus_core.rules.councils.groups import Mode
 from consensus_core.rules.councils.prompts import Ask
 from consensus_core.rules.councils.record import Record
@@ -71,6 +72,7 @@ def _panel(record: Record) -> Stages:
 def _council(record: Record) -> Stages:
     yield [prompts.restate(record, seat) for seat in record.present]
     yield [prompts.blind(record, seat, 400) for seat in record.present]
+    yield _repeats(record, "blind")
     if len(record.council.members) > _IN_TURN:
         yield [prompts.cross(record, seat, ()) for seat in record.present]
     else:
@@ -85,6 +87,7 @@ def _council(record: Record) -> Stages:
 
 def _quick(record: Record) -> Stages:
     yield [prompts.blind(record, seat, 200) for seat in record.present]
+    yield _repeats(record, "blind")
     yield from _vote(record)
 
 
@@ -96,7 +99,11 @@ def _duo(record: Record) -> Stages:
 
 def _vote(record: Record) -> Stages:
     yield [prompts.final(record, seat) for seat in record.present]
-    yield [prompts.repeat(record, s) for s in record.present if not record.stance("final", s)]
+    yield _repeats(record, "final")
+
+
+def _repeats(record: Record, phase: Phase) -> list[Ask]:
+    return [prompts.repeat(record, s, phase) for s in record.present if not record.stance(phase, s)]
 
 
 _MODES: dict[Mode, Callable[[Record], Stages]] = {

@@ -4,7 +4,15 @@ import re
 from collections.abc import Iterable
 
 from consensus_core.rules.councils import stances
-from consensus_core.rules.councils.councils import Council, Phase, Seat, Source, Speech, key_of
+from consensus_core.rules.councils.councils import (
+    REPEATS,
+    Council,
+    Phase,
+    Seat,
+    Source,
+    Speech,
+    key_of,
+)
 from consensus_core.rules.councils.stances import Stance
 from consensus_core.rules.runs.conversation import clipped
 
@@ -29,9 +37,10 @@ class Record:
         return found.text if (found := self.speech(phase, seat, loop)) else ""
 
     def failure(self, seat: Seat) -> str | None:
-        """Say why a member has dropped out, if it has. A search that fails is no such reason."""
+        """Say why a member has dropped out. It can go on without a search, or a first stance."""
+        spared = self.speech("repeat", seat, REPEATS["blind"])
         own = (s for s in self.speeches.values() if s.member == seat.id and s.phase != "sources")
-        return next((speech.error for speech in own if speech.error), None)
+        return next((speech.error for speech in own if speech.error and speech != spared), None)
 
     @property
     def present(self) -> list[Seat]:
@@ -39,12 +48,13 @@ class Record:
         return [seat for seat in self.council.members if not self.failure(seat)]
 
     def stance(self, phase: Phase, seat: Seat) -> Stance | None:
-        """Read a member's stance in a phase."""
-        return stances.read(self.text(phase, seat), self.council.options)
+        """Read a member's stance in a phase: from its second try, if it was asked again."""
+        again = self.text("repeat", seat, REPEATS[phase]) if phase in REPEATS else ""
+        return stances.read(again or self.text(phase, seat), self.council.options)
 
     def vote(self, seat: Seat) -> Stance | None:
-        """Read a member's last word; or if it could not be read, its second try."""
-        return self.stance("final", seat) or self.stance("repeat", seat)
+        """Read a member's last stance."""
+        return self.stance("final", seat)
 
     def sources(self, seat: Seat) -> list[Source]:
         """List what a member's searches found."""

@@ -8,21 +8,22 @@ from string import ascii_uppercase
 
 import attrs
 
-from consensus_core.rules.councils import personas
+from consensus_core.rules.councils import personas, upkeep
 from consensus_core.rules.councils.councils import CHAIRMAN, Calls, Seat
 from consensus_core.rules.councils.groups import Group, Member, Mode
 from consensus_core.rules.councils.personas import Persona
 from consensus_core.rules.errors import Invalid
 from consensus_core.rules.runs import connections
 from consensus_core.rules.runs.connections import Connection
+from consensus_core.rules.text.words import splits_word
 
 DOMAIN_WEIGHT = 1.5
 
 # For each member: the calls that are always made, and those that may be.
 _CALLS: dict[Mode, tuple[int, int]] = {
     "panel": (1, 0),
-    "council": (4, 2),
-    "quick": (2, 1),
+    "council": (4, 3),
+    "quick": (2, 2),
     "duo": (3, 0),
 }
 
@@ -77,11 +78,13 @@ def count_calls(mode: Mode, members: Sequence[Seat]) -> Calls:
 
 
 def _connection(every: Sequence[Connection], name: str) -> Connection:
-    of_kind = (each for each in every if each.kind == name)
-    if found := connections.lookup(every, name) or next(of_kind, None):
+    if found := upkeep.resolve(every, name):
         return found
     choices = ", ".join(each.name for each in every)
-    raise Invalid(f"the provider {name} is no connection of this server; it has {choices}")
+    raise Invalid(
+        f"the provider {name} is no connection of this server; it has {choices}",
+        plain=f"the council was given {upkeep.describe_missing(name)}; choose from {choices}",
+    )
 
 
 def _apart(member: Member, seats: Sequence[Seat], pool: Sequence[Connection]) -> Connection:
@@ -93,7 +96,7 @@ def _apart(member: Member, seats: Sequence[Seat], pool: Sequence[Connection]) ->
 
 def _seat(member: Member, seat_id: str, known: Mapping[str, Persona], through: Connection) -> Seat:
     if member.id and member.id not in known:
-        raise Invalid(f"no persona has the id {member.id}")
+        raise Invalid(f"no persona has the id {member.id}", plain="there is no such persona")
     persona = known.get(member.id or "")
     model = connections.changed(through, {"model": member.model or None}).model
     return Seat(
@@ -119,9 +122,18 @@ def _expert(
     for each in seats:
         if named.lower() in (each.id, each.persona, each.name.lower()):
             return each
-    raise Invalid(f"settings.seat must name a member, and {named} is none")
+    raise Invalid(
+        f"settings.seat must name a member, and {named} is none",
+        plain="the domain seat is given to someone who is not a member",
+    )
 
 
 def _fit(persona: Persona, question: str) -> int:
-    words = set(re.findall(r"\w+", question.lower()))
-    return sum(any(word.startswith(topic) for word in words) for topic in persona.topics)
+    """Count the topics that start at a word of the question. Spaces and hyphens may differ."""
+    text = question.casefold()
+    parts = (re.findall(r"[^\s_-]+", topic.casefold()) for topic in persona.topics)
+    patterns = (r"[\s_\u2010-\u2015-]*".join(map(re.escape, each)) for each in parts if each)
+    return sum(
+        any(not splits_word(text, found.start()) for found in re.finditer(pattern, text))
+        for pattern in patterns
+    )

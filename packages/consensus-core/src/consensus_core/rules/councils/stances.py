@@ -1,28 +1,37 @@
-"""Reading what models write: STANCE lines, and other lines that start with a keyword.
+"""Reading what models write: stances, and other lines that start with a keyword.
 
-Any dress is forgiven, such as bold, another case or text after. Nothing is guessed from prose.
+Any format is forgiven, such as bold, another case, a fence or JSON. Nothing is guessed from prose,
+and half a stance is no stance.
 """
 
 import re
 from collections.abc import Sequence
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias, get_args
+
+from consensus_core.rules.councils import labels, stance_formats
+from consensus_core.rules.councils.stance_formats import Written
+from consensus_core.rules.wire import Json
 
 Confidence: TypeAlias = Literal["high", "med", "low"]
 
 ABSTAIN = "abstain"
 
-_THINKING = re.compile(r"<think(?:ing)?>.*?(?:</think(?:ing)?>|\Z)", re.DOTALL)
-_MARKS = re.compile(r"[*`]|(?<!\w)_+|_+(?!\w)")
-_IS = r"[ \t]{0,9}[:=\uff1a]\s{0,9}"
-_START = re.compile(rf"\bstance{_IS}", re.IGNORECASE)
-_CONFIDENCE = re.compile(rf"\bconfidence{_IS}(\w*)([ ]?[|/][ ]?(?:high|med|low))?", re.IGNORECASE)
-_DEALBREAKER = re.compile(rf"\bdeal.?breaker{_IS}(yes|no)\b([ ]?[|/][ ]?no\b)?", re.IGNORECASE)
+_THINKING = re.compile(
+    r"(?<!`)(?:<think(?:ing)?>.*?(?:</think(?:ing)?>|\Z)|\[THINK\].*?(?:\[/THINK\]|\Z))", re.DOTALL
+)
+# Some chat templates open the thinking themselves, so that the answer holds only its end.
+_THINKING_ENDS = re.compile(r"^</think>|</think>$|<\|channel\|>final<\|message\|>", re.MULTILINE)
+# A value with a second after it, as in "high|med|low", is the form itself, copied out.
+_VALUE = r"[\W_]*({0})(?![^\W_])(?![*_`]*(?: ?[|/] ?|-| or | to )(?:{0})(?![^\W_]))"
 _LEVELS: dict[str, Confidence] = {
-    "high": "high", "med": "med", "medium": "med", "moderate": "med", "low": "low",
+    "high": "high", "very high": "high", "medium": "med", "med": "med", "moderate": "med",
+    "low": "low", "very low": "low",
 }  # fmt: skip
-_SYNONYMS = {"approve": "yes", "agree": "yes", "reject": "no", "disagree": "no"}
+_ANSWERS = {"yes": True, "true": True, "no": False, "false": False, "none": False}
+_CONFIDENCE = re.compile(_VALUE.format("|".join(_LEVELS)))
+_DEALBREAKER = re.compile(_VALUE.format("|".join(_ANSWERS)))
+_EMPTY_FENCE = re.compile(r"^[ \t]*```\w*\s*```[ \t]*$", re.MULTILINE)
 _LONGEST_LABEL = 120
-_LONGEST_LINE = 400
 
 
 class Stance(NamedTuple):
@@ -38,65 +47,95 @@ class Stance(NamedTuple):
         return option(self.label)
 
 
+def schema(options: Sequence[str] = ()) -> Json:
+    """Describe a stance as a JSON Schema, in the subset that strict structured output takes."""
+    # Strict mode may refuse a listed value that JSON must escape. The reading checks it anyway.
+    is_listed = options and not re.search(r'["\\]', "".join(options))
+    fields = {
+        "stance": {"type": "string", **({"enum": [*options, ABSTAIN]} if is_listed else {})},
+        "confidence": {"type": "string", "enum": [*get_args(Confidence)]},
+        "dealbreaker": {"type": "boolean"},
+    }
+    return {
+        "type": "object",
+        "properties": fields,
+        "required": [*fields],
+        "additionalProperties": False,
+    }
+
+
 def spoken(text: str) -> str:
-    """Leave out the thinking that some models write before their answer."""
+    """Leave out the thinking that some models write between tags."""
     return _THINKING.sub("", text).strip()
 
 
+def after_thinking(text: str) -> str:
+    """Give a member's answer, even if only the end of its thinking is marked."""
+    return _THINKING_ENDS.split(spoken(text))[-1].strip()
+
+
 def read(text: str, options: Sequence[str] = ()) -> Stance | None:
-    """Read a text's last STANCE line. If there are options, it must name one or abstain."""
-    _, *tails = _START.split(_MARKS.sub("", text))
-    for tail in (each[:_LONGEST_LINE] for each in reversed(tails)):
-        confidence, dealbreaker = _CONFIDENCE.search(tail), _DEALBREAKER.search(tail)
-        end = min((each.start() for each in (confidence, dealbreaker) if each), default=len(tail))
-        label = _trimmed(re.split(r"[|\n]", tail[:end])[0])
-        if option(label) == ABSTAIN:
-            return Stance(ABSTAIN, "low", dealbreaker=_says_yes(dealbreaker))
-        if confidence or dealbreaker:  # else it is prose that happens to use the word
-            return _whole(label, confidence, dealbreaker, options)
+    """Read a text's last stance. If there are options, it must name one or abstain."""
+    later: set[str] = set()
+    for written in reversed(stance_formats.find(after_thinking(text))):
+        label = _label(written.label, options)
+        if label == ABSTAIN or written.confidence is not None or written.dealbreaker is not None:
+            # A later line that names another answer, and no more, leaves the vote in doubt.
+            return _whole(label, written) if label and later <= {option(label)} else None
+        if label and written.stands_apart:
+            later.add(option(label))
     return None
 
 
 def without_stance(text: str) -> str:
-    """Give the words before a text's STANCE line."""
-    lines = text.splitlines()
-    marked = [index for index, line in enumerate(lines) if _START.search(_MARKS.sub("", line))]
-    return "\n".join(lines[: marked[-1]] if marked and marked[-1] else lines).strip()
+    """Give a text's words, without its stance."""
+    found = stance_formats.find(text)
+    whole = [each for each in found if each.confidence or each.dealbreaker] or [
+        each for each in found if _label(each.label, ()) == ABSTAIN
+    ]
+    if not whole:
+        return text.strip()
+    before, after = text[: whole[-1].start], text[whole[-1].end :]
+    # What is left of its first line may be only a bullet, or the start of a heading or a row.
+    before = re.sub(r"(?:\A|(?<=\n))[ \t>#*_+|-]*\Z", "", before)
+    return without_empty_fences(before + after)
+
+
+def without_empty_fences(text: str) -> str:
+    """Tidy a text from which lines were taken."""
+    return _EMPTY_FENCE.sub("", text).strip()
 
 
 def option(label: str) -> str:
     """Write a label so that its spellings are one: case, hyphens, and a leading "the" or "use"."""
-    words = " ".join(re.split(r"[\s_-]+", _trimmed(label).casefold()))
-    words = re.sub(r"^(?:(?:the|use|option|choose) )+", "", words)
-    return _SYNONYMS.get(words, words)
+    return labels.key(label)
+
+
+def tag(keyword: str) -> re.Pattern[str]:
+    """Make the pattern of a line that starts with a keyword and a colon. Its group is the rest."""
+    start = rf"^[ \t>#*_`+\d.)-]{{0,12}}{keyword}(?: #?\d+)?[*_`]{{0,3}} ?[:\uff1a]"
+    return re.compile(rf"{start}(?:[*_`]{{1,3}}(?=\s|$))?(.*)", re.IGNORECASE | re.MULTILINE)
 
 
 def tagged(text: str, keyword: str) -> list[str]:
     """List what follows a keyword and a colon, on the lines that start with it. "None" is none."""
-    line = rf"^[ \t>#*_`+\d.)-]{{0,12}}{keyword}[*_`]{{0,3}} ?[:\uff1a](?:[*_`]{{1,3}}(?=\s))?(.*)"
-    found = (each.strip() for each in re.findall(line, text, re.IGNORECASE | re.MULTILINE))
+    found = (each.strip() for each in tag(keyword).findall(text))
     return [each for each in found if option(each) not in ("", "none", "n/a", "nothing")]
 
 
-def _whole(
-    label: str,
-    confidence: re.Match[str] | None,
-    dealbreaker: re.Match[str] | None,
-    options: Sequence[str],
-) -> Stance | None:
+def _label(written: str, options: Sequence[str]) -> str | None:
+    bare = labels.bare(written)
+    if option(bare) == ABSTAIN:
+        return ABSTAIN
     if options:
-        label = next((each for each in options if option(each) == option(label)), "")
-    # A second value, or "<label>", is the form itself, copied out.
-    is_filled_in = confidence and dealbreaker and not (confidence[2] or dealbreaker[2])
-    level = _LEVELS.get(confidence[1].lower()) if confidence else None
-    if not (is_filled_in and level and option(label) not in ("", "label")):
-        return None
-    return Stance(label, level, _says_yes(dealbreaker)) if len(label) <= _LONGEST_LABEL else None
+        return labels.match(written, options)
+    return bare if option(bare) not in ("", "label") and len(bare) <= _LONGEST_LABEL else None
 
 
-def _says_yes(dealbreaker: re.Match[str] | None) -> bool:
-    return bool(dealbreaker and dealbreaker[1].lower() == "yes")
-
-
-def _trimmed(label: str) -> str:
-    return label.strip(" \t\r.,;:!-\u2013\u2014\"'\u201c\u201d<>[]").removesuffix(" (")
+def _whole(label: str, written: Written) -> Stance | None:
+    confidence = _CONFIDENCE.match((written.confidence or "").lower())
+    dealbreaker = _DEALBREAKER.match((written.dealbreaker or "").lower())
+    objects = bool(dealbreaker and _ANSWERS[dealbreaker[1]])
+    if label == ABSTAIN:
+        return Stance(ABSTAIN, "low", objects)
+    return Stance(label, _LEVELS[confidence[1]], objects) if confidence and dealbreaker else None

@@ -1,7 +1,7 @@
 """The vote, in exact fractions. No model has a say in it.
 
 A vote is its seat's weight times its confidence. An option carries with two thirds of all the
-seats' weights, those of members who abstain or fail included. Anything less is a split.
+seats' weights, those of members who abstain or fail included. Anything less does not carry.
 """
 
 from collections.abc import Sequence
@@ -10,12 +10,13 @@ from fractions import Fraction
 import attrs
 
 from consensus_core.rules.councils import checks
-from consensus_core.rules.councils.councils import Seat
+from consensus_core.rules.councils.councils import Outcome, Seat
 from consensus_core.rules.councils.record import Record
 from consensus_core.rules.councils.stances import ABSTAIN, Confidence, option
 from consensus_core.rules.wire import Camel
 
 _TO_CARRY = Fraction(2, 3)
+_BY_CHOICE = "it chose to"
 _SURENESS: dict[Confidence | None, Fraction] = {
     "high": Fraction(1),
     "med": Fraction(3, 4),
@@ -59,13 +60,25 @@ class Backing(Camel):
 
 @attrs.frozen(kw_only=True)
 class Vote(Camel):
-    """The options, heaviest first. With none `carried`, it is a split. Only `bar` is rounded."""
+    """The options, heaviest first. One of them may have `carried`. Only `bar` is rounded."""
 
     total: float
     bar: float
     carried: str | None
     options: tuple[Backing, ...]
     ballots: tuple[Ballot, ...]
+
+    @property
+    def outcome(self) -> Outcome:
+        """How it ended. It is a split only if members differ, and not for doubt or lost votes."""
+        if self.carried:
+            return "carried"
+        if len(self.options) > 1:
+            return "split"
+        abstaining = [each for each in self.ballots if not each.label]
+        if self.options and any(each.reason == _BY_CHOICE for each in abstaining):
+            return "split"
+        return "short" if abstaining else "unsure"
 
 
 def count(ballots: Sequence[Ballot]) -> Vote:
@@ -94,7 +107,7 @@ def count(ballots: Sequence[Ballot]) -> Vote:
 def vote_of(record: Record) -> Vote | None:
     """Count a council's vote, once every member has had its last word or failed."""
     members = record.council.members
-    is_in = all(
+    is_in = record.speech("verdict", record.council.chairman) or all(
         record.failure(seat) or record.vote(seat) or record.speech("repeat", seat)
         for seat in members
     )
@@ -114,9 +127,9 @@ def _ballot(record: Record, seat: Seat) -> Ballot:
         dealbreaker=bool(last and last.dealbreaker),
     )
     if last is None or last.label == ABSTAIN:
-        unread = "its STANCE line could not be read, twice"
+        unread = "its vote could not be read, twice"
         failed = f"it failed: {failure}" if (failure := record.failure(seat)) else unread
-        return attrs.evolve(ballot, reason="it chose to" if last else failed)
+        return attrs.evolve(ballot, reason=_BY_CHOICE if last else failed)
     moved = first is not None and first.option != last.option
     error = checks.named_error(record, seat) if moved else None
     return attrs.evolve(

@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from consensus_core.rules import limits
 from consensus_core.rules.errors import ConsensusError, Invalid
 from consensus_core.rules.exchange.format import FORMAT, VERSION, ExportFile, FileEntry, FileNode
+from consensus_core.rules.plans import pictures
+from consensus_core.rules.plans.field_changes import FieldChanges
 from consensus_core.rules.plans.projects import state_problems
 from consensus_core.rules.wire import Json, WireError, from_wire
 
@@ -92,6 +94,7 @@ def _node_problems(path: tuple[FileNode, ...], entries: dict[str, FileEntry]) ->
         yield f"the tree is too deep at {node.id}; the limit is {limits.TREE_DEPTH} levels"
     if node.kind == "folder":
         yield from _limit_problems(node.id, labels=[("Name", node.name or "")])
+        yield from _limit_problems(node.id, labels=_earlier("NameChanges", node.name_changes))
     elif node.id not in entries:
         yield f"the tree names {node.id}, which is not in Plans"
     if len(path) > 1 and path[-2].kind != "folder" and {path[-2].kind, node.kind} != {"plan"}:
@@ -111,18 +114,51 @@ def _entry_problems(entry: FileEntry) -> Iterator[str]:
         if thread.anchor and not thread.anchor.text.strip():
             yield f"{plan}: thread {thread.id} has a blank anchor"
         yield from _id_problems([reply.id for reply in thread.replies], _INNER_ID, f"{plan}: reply")
+    yield from _picture_problems(entry)
+    yield from _build_problems(entry)
     texts = [entry.text, *(revision.text for revision in entry.revisions)]
     yield from _limit_problems(
         plan,
         labels=[
             ("Title", entry.plan.title),
             *([("State", entry.plan.state)] if entry.plan.state else []),
+            *_earlier("TitleChanges", entry.plan.title_changes),
+            *_earlier("StateChanges", entry.plan.state_changes),
         ],
         sizes=[
             *(("Text", text, limits.PLAN_BYTES) for text in texts),
             *(("a reply", r.text, limits.REPLY_BYTES) for t in entry.threads for r in t.replies),
         ],
     )
+
+
+def _earlier(name: str, changes: FieldChanges) -> list[tuple[str, str]]:
+    return [(name, value) for each in changes for value in (each.old, each.new)]
+
+
+def _picture_problems(entry: FileEntry) -> Iterator[str]:
+    used = {picture.digest for revision in entry.revisions for picture in revision.pictures}
+    for digest in sorted(used | entry.pictures.keys()):
+        name = f"{entry.plan.id}: picture {digest[:100]}"
+        try:
+            if digest not in entry.pictures:
+                yield f"{name} is not in Pictures"
+            elif pictures.digest(pictures.decoded(entry.pictures[digest], name)) != digest:
+                yield f"{name} does not match its digest"
+        except ConsensusError as error:
+            yield error.message
+
+
+def _build_problems(entry: FileEntry) -> Iterator[str]:
+    plan, revisions = entry.plan.id, {each.revision for each in entry.revisions}
+    for each in entry.builds:
+        if each.revision not in revisions:
+            yield f"{plan}: a round of {each.log[:100]} is of a revision that the plan lacks"
+    counts = {thread.id: thread.build.round for thread in entry.threads if thread.build}
+    for log, count in Counter(each.log for each in entry.builds).items():
+        numbers = sorted(each.number for each in entry.builds if each.log == log)
+        if counts.get(log) != count or numbers != [*range(1, count + 1)]:
+            yield f"{plan}: the rounds of {log[:100]} must count from 1 to that build log's Round"
 
 
 def _id_problems(ids: Sequence[str], pattern: re.Pattern[str], what: str) -> Iterator[str]:

@@ -3,6 +3,8 @@
 project.json                       the project and its tree
 content/<id>/content.json, .md     a plan's record and its current text
 content/<id>/threads.json
+content/<id>/pictures.json         only if it has any
+content/<id>/builds.json           the rounds of its builds, if it has any
 content/<id>/revisions/0001.json, .md
 archive/<id>/, trash/<id>/         the same, for plans on those shelves
 """
@@ -20,18 +22,19 @@ from consensus_core.rules.exchange import writing
 from consensus_core.rules.exchange.checking import ITEM_ID
 from consensus_core.rules.exchange.format import FORMAT, VERSION
 from consensus_core.rules.exchange.history import History
+from consensus_core.rules.plans.projects import SAVED_FOLDER
 from consensus_core.rules.plans.tree import Tree
 from consensus_core.rules.plans.views import project_view
 from consensus_core.rules.wire import Json, to_wire
 
 Files: TypeAlias = Mapping[str, bytes]
 
-FOLDER = ".consensus"
+FOLDER = SAVED_FOLDER
 PROJECT_FILE = "project.json"
 # The files that are ours to read, replace and remove. Any other is left alone.
 OWN_FILE = re.compile(
     rf"project\.json|(?P<plan>(?:content|archive|trash)/{ITEM_ID.pattern})/"
-    r"(?:content\.(?:json|md)|threads\.json|revisions/[0-9]+\.(?:json|md))"
+    r"(?:content\.(?:json|md)|(?:threads|pictures|builds)\.json|revisions/[0-9]+\.(?:json|md))"
 )
 _FOLDERS = {"tree": "content", "archive": "archive", "trash": "trash"}
 
@@ -48,10 +51,15 @@ def to_files(tree: Tree, histories: Iterable[History]) -> dict[str, bytes]:
             files[f"{name}.md"] = revision.pop("Text").encode()
             files[f"{name}.json"] = _dump(revision)
         files[f"{home}/threads.json"] = _dump(entry["Threads"])
+        if "Pictures" in entry:
+            files[f"{home}/pictures.json"] = _dump(entry["Pictures"])
+        if "Builds" in entry:
+            files[f"{home}/builds.json"] = _dump(entry["Builds"])
         files[f"{home}/content.md"] = entry["Text"].encode()
         files[f"{home}/content.json"] = _dump(entry["Plan"])
     project = to_wire(project_view(tree))
     del project["Path"]
+    project["Items"] = to_wire(writing.shelf_nodes(tree, "tree"))
     if trash := writing.shelf_nodes(tree, "trash"):
         project["Trash"] = to_wire(trash)
     return {**files, PROJECT_FILE: _dump(project)}
@@ -92,12 +100,14 @@ def _entry(files: Files, home: str, names: list[str]) -> Json:
             revision = _load(files, name)
             text = _text(files, name.removesuffix(".json") + ".md")
             revisions.append({**revision, "Text": text} if isinstance(revision, dict) else revision)
-    threads = f"{home}/threads.json"
+    threads, pictures, builds = (f"{home}/{n}.json" for n in ("threads", "pictures", "builds"))
     return {
         "Plan": _load(files, f"{home}/content.json"),
         "Text": _text(files, f"{home}/content.md"),
         "Threads": _load(files, threads) if threads in files else [],
         "Revisions": revisions,
+        **({"Pictures": _load(files, pictures)} if pictures in files else {}),
+        **({"Builds": _load(files, builds)} if builds in files else {}),
     }
 
 

@@ -9,10 +9,13 @@ from typing import Literal
 
 import attrs
 
+from consensus_core.rules.builds.rounds import BuildRound
+from consensus_core.rules.plans.addresses import Origin
 from consensus_core.rules.plans.anchors import Anchor
-from consensus_core.rules.plans.builds import Build, Committed
-from consensus_core.rules.plans.plans import Review, RevisionText, SignOff
-from consensus_core.rules.plans.threads import Applied, Quoted, Reply
+from consensus_core.rules.plans.builds import Build, Committed, LineAnchor
+from consensus_core.rules.plans.field_changes import FieldChanges
+from consensus_core.rules.plans.plans import GoAhead, Review, RevisionText, SignOff
+from consensus_core.rules.plans.threads import Applied, ChangeLink, Quoted, Reply
 from consensus_core.rules.stamps import SYSTEM, Stamp
 from consensus_core.rules.wire import SPARSE
 
@@ -46,7 +49,10 @@ class FileThread:
     quoted: Quoted | None = attrs.field(default=None, metadata=SPARSE)
     question: bool = attrs.field(default=False, metadata=SPARSE)
     untouched: int | None = attrs.field(default=None, metadata=SPARSE)
+    undone: bool = attrs.field(default=False, metadata=SPARSE)
+    links: tuple[ChangeLink, ...] = attrs.field(default=(), metadata=SPARSE)
     build: Build | None = attrs.field(default=None, metadata=SPARSE)
+    line_anchor: LineAnchor | None = attrs.field(default=None, metadata=SPARSE)
 
 
 @attrs.frozen(kw_only=True)
@@ -74,6 +80,10 @@ class FilePlan:
     archived: bool = attrs.field(default=False, metadata=SPARSE)
     review: Review | None = attrs.field(default=None, metadata=SPARSE)
     sign_offs: tuple[SignOff, ...] = attrs.field(default=(), metadata=SPARSE)
+    went_ahead: GoAhead | None = attrs.field(default=None, metadata=SPARSE)
+    origin: Origin | None = attrs.field(default=None, metadata=SPARSE)
+    title_changes: FieldChanges = attrs.field(default=(), metadata=SPARSE)
+    state_changes: FieldChanges = attrs.field(default=(), metadata=SPARSE)
 
 
 @attrs.frozen(kw_only=True)
@@ -84,6 +94,9 @@ class FileEntry:
     text: str
     threads: tuple[FileThread, ...]
     revisions: tuple[FileRevision, ...]
+    # The pictures of every revision, in base64, by digest.
+    pictures: dict[str, str] = attrs.field(factory=dict, metadata=SPARSE, repr=False)
+    builds: tuple[BuildRound, ...] = attrs.field(default=(), metadata=SPARSE)
 
 
 @attrs.frozen(kw_only=True)
@@ -95,6 +108,7 @@ class FileNode:
     name: str | None = attrs.field(default=None, metadata=SPARSE)
     items: "tuple[FileNode, ...] | None" = attrs.field(default=None, metadata=SPARSE)
     former_parent: str | None = attrs.field(default=None, metadata=SPARSE)
+    name_changes: FieldChanges = attrs.field(default=(), metadata=SPARSE)
 
 
 @attrs.frozen(kw_only=True)

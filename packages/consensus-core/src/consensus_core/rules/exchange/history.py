@@ -1,12 +1,13 @@
 """A plan with everything that belongs to it, and a set of them with their places."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 import attrs
 
 from consensus_core.rules import limits
+from consensus_core.rules.builds.rounds import BuildRound
 from consensus_core.rules.ids import ITEM_ID_KINDS, NewId
-from consensus_core.rules.plans.plans import Plan, RevisionText
+from consensus_core.rules.plans.plans import Plan, RevisionText, SetFile
 from consensus_core.rules.plans.threads import Thread
 from consensus_core.rules.plans.tree import Item
 from consensus_core.rules.text.visible import Visible
@@ -22,11 +23,23 @@ class History:
     revisions: tuple[RevisionText, ...]
     threads: tuple[Thread, ...]
     document: Visible
+    # The bytes of its pictures, by digest.
+    pictures: Mapping[str, bytes] = attrs.field(factory=dict, repr=False, hash=False)
+    builds: tuple[BuildRound, ...] = ()
 
     @property
     def text(self) -> str:
         """The current markdown."""
         return self.revisions[-1].text
+
+    def repinned(self, change: Callable[[SetFile], SetFile]) -> "History":
+        """Change how each revision of a set names its files."""
+        revisions = tuple(
+            attrs.evolve(each, files=tuple(map(change, each.files))) if each.files else each
+            for each in self.revisions
+        )
+        plan = attrs.evolve(self.plan, files=tuple(map(change, self.plan.files)))
+        return attrs.evolve(self, plan=plan, revisions=revisions)
 
 
 @attrs.frozen
@@ -53,7 +66,9 @@ class Bundle:
                 for item in self.items
             ),
             tuple(
-                attrs.evolve(h, plan=attrs.evolve(h.plan, id=ids.get(h.plan.id, h.plan.id)))
+                attrs.evolve(
+                    h, plan=attrs.evolve(h.plan, id=ids.get(h.plan.id, h.plan.id))
+                ).repinned(lambda pin: attrs.evolve(pin, id=ids.get(pin.id, pin.id)))
                 for h in self.histories
             ),
         )
@@ -80,8 +95,18 @@ class Bundle:
 def as_copy(history: History) -> History:
     """Title a plan as a copy. A verdict on the original says nothing of it."""
     title = history.plan.title[: limits.NAME_CHARACTERS - len(_COPY)] + _COPY
-    plan = attrs.evolve(history.plan.with_sign_offs(), title=title, review=None, asked=())
-    return attrs.evolve(history, plan=plan)
+    plan = attrs.evolve(
+        history.plan.with_sign_offs(),
+        title=title,
+        title_changes=(),
+        review=None,
+        went_ahead=None,
+        working_copy=None,
+        asked=(),
+        reviewed=(),
+    )
+    builds = tuple(attrs.evolve(each, copied=True) for each in history.builds)
+    return attrs.evolve(history, plan=plan, builds=builds)
 
 
 def _with_new_ids(history: History, new_id: NewId) -> History:
@@ -109,6 +134,9 @@ def _with_new_ids(history: History, new_id: NewId) -> History:
         attrs.evolve(
             thread,
             id=known(thread.id),
+            line_anchor=(at := thread.line_anchor) and attrs.evolve(at, log=known(at.log)),
+            build=thread.build and attrs.evolve(thread.build, commit_due=False),
+            mentions=(),
             replies=tuple(
                 attrs.evolve(
                     r,
@@ -118,6 +146,7 @@ def _with_new_ids(history: History, new_id: NewId) -> History:
                 )
                 for r in thread.replies
             ),
+            links=tuple(attrs.evolve(k, revision_id=known(k.revision_id)) for k in thread.links),
             applies=tuple(
                 attrs.evolve(a, revision_id=maybe(a.revision_id)) for a in thread.applies
             ),
@@ -126,4 +155,16 @@ def _with_new_ids(history: History, new_id: NewId) -> History:
     )
     verdicts = (attrs.evolve(v, anyway=tuple(map(known, v.anyway))) for v in history.plan.sign_offs)
     plan = attrs.evolve(history.plan.with_sign_offs(*verdicts), head=known(history.plan.head))
-    return History(plan, revisions, threads, history.document)
+    builds = tuple(
+        attrs.evolve(
+            each,
+            log=known(each.log),
+            footprints=(),
+            check=attrs.evolve(
+                each.check,
+                unseen=tuple(attrs.evolve(f, thread=maybe(f.thread)) for f in each.check.unseen),
+            ),
+        )
+        for each in history.builds
+    )
+    return attrs.evolve(history, plan=plan, revisions=revisions, threads=threads, builds=builds)

@@ -10,10 +10,11 @@ from consensus_core.rules import limits
 from consensus_core.rules.exchange.format import FileProject
 from consensus_core.rules.exchange.history import Bundle, History
 from consensus_core.rules.exchange.merging import Diverged, Union
+from consensus_core.rules.exchange.outcomes import MergeOutcome
 from consensus_core.rules.exchange.reading import Incoming
 from consensus_core.rules.ids import NewId
 from consensus_core.rules.plans.projects import Project
-from consensus_core.rules.plans.tree import Item, Tree
+from consensus_core.rules.plans.tree import Item, ItemKind, Tree
 from consensus_core.rules.stamps import SYSTEM
 from consensus_core.rules.wire import SPARSE
 
@@ -73,6 +74,8 @@ class ImportReport:
     diverged: tuple[Diverged, ...]
     unknown_participants: tuple[str, ...]
     written: tuple[str, ...]
+    # For a merge: each plan, document and folder that changed or clashed.
+    outcomes: tuple[MergeOutcome, ...] = attrs.field(default=(), metadata=SPARSE)
 
 
 def copy_name(name: str, now: datetime) -> str:
@@ -146,6 +149,25 @@ def as_branch(incoming: Incoming, new_id: NewId) -> Bundle:
         for item in bundle.items
     )
     return Bundle((folder, *items), bundle.histories).all_new(new_id)
+
+
+def place_for(tree: Tree, branch: Bundle, parent: str | None) -> str | None:
+    """Choose a branch's parent. With none named, documents go in the Context folder."""
+    kinds = {item.kind for item in branch.items}
+    return parent or (tree.default_parent("document") if kinds == {"document"} else None)
+
+
+def named_apart(tree: Tree, branch: Bundle, parent: str | None) -> Bundle:
+    """Rename a branch's topmost folders, if folders beside them have their names."""
+    items = (each if each.parent else tree.named_apart(each, parent) for each in branch.items)
+    return Bundle(tuple(items), branch.histories)
+
+
+def single_kind(incoming: Incoming) -> ItemKind | None:
+    """Say what a file holds, if that is one exported item and not a project."""
+    file = incoming.project
+    tops = [item for item in incoming.bundle.items if item.parent is None]
+    return tops[0].kind if len(tops) == 1 and not (file.context or file.context_folder) else None
 
 
 def check_branch(tree: Tree, branch: Bundle, parent: str | None) -> list[Item]:

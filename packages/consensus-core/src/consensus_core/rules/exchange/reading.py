@@ -9,14 +9,17 @@ from consensus_core.rules.exchange.checking import checked, walk
 from consensus_core.rules.exchange.format import FileEntry, FileProject, FileThread
 from consensus_core.rules.exchange.history import Bundle, History
 from consensus_core.rules.ids import derived_id
-from consensus_core.rules.plans import revising
+from consensus_core.rules.plans import pictures, plans, revising
 from consensus_core.rules.plans.anchors import Found, matches
+from consensus_core.rules.plans.field_changes import in_order
 from consensus_core.rules.plans.plans import Plan, RevisionText
+from consensus_core.rules.plans.rereading import Rereading, respelled
 from consensus_core.rules.plans.threads import Applied, Quoted, Thread
 from consensus_core.rules.plans.tree import Item, Shelf
 from consensus_core.rules.stamps import SYSTEM, Stamp
 from consensus_core.rules.text.lines import BOM, with_endings
-from consensus_core.rules.text.visible import Visible, visible
+from consensus_core.rules.text.merge import merge
+from consensus_core.rules.text.visible import visible
 from consensus_core.rules.values import recast
 from consensus_core.rules.wire import Json
 
@@ -63,6 +66,7 @@ def _items(project: FileProject, entries: dict[str, FileEntry]) -> Iterator[Item
                 name=node.name if is_folder else None,
                 shelf=shelf,
                 former_parent=node.former_parent,
+                name_changes=in_order(node.name_changes),
             )
 
 
@@ -81,24 +85,36 @@ def _history(entry: FileEntry, project: str, exported: datetime) -> History:
         revision=head.revision,
         head=head.id,
         project=project,
+        title_changes=in_order(record.title_changes),
+        state_changes=in_order(record.state_changes),
     )
-    texts = {revision.revision: revision.text for revision in revisions}
-    plan = plan.with_sign_offs(
-        *(
-            attrs.evolve(each, current=each.current and texts.get(each.revision) == head.text)
-            for each in record.sign_offs
-        )
-    )
+    by_number = {revision.revision: revision for revision in revisions}
+    plan = plan.with_sign_offs(*record.sign_offs)
+    judged = plan.sign_off and by_number.get(plan.sign_off.revision)
+    if not (judged and plans.only_progress(plan, judged, head)):
+        plan = plans.outdated(plan)
     document = visible(head.text)
-    threads = [_thread(thread, document) for thread in entry.threads]
-    if _clean(entry.text) != _clean(head.text):
+    plan = plans.at_head(plan, head, document)
+    history = [Rereading(head.text, now=document), *(Rereading(r.text) for r in revisions[-2::-1])]
+    threads = [_thread(thread, history) for thread in entry.threads]
+    text = _current_text(entry, revisions)
+    if _clean(text) != _clean(head.text):
         # Someone edited the text in the file, which makes it a revision of its own.
-        new = revising.draft(head.text, document, entry.text)
+        new = revising.draft(head.text, document, text)
         stamp = Stamp(by=SYSTEM, at=max(head.at, exported))
-        plan, edit = revising.revise(plan, new, derived_id("rev", head.id, entry.text), stamp)
+        plan, edit = revising.revise(plan, new, derived_id("rev", head.id, text), stamp)
         revisions.append(attrs.evolve(edit, reason="import"))
         threads, document = revising.carried(threads, new.alignment), new.after
-    return History(plan, tuple(revisions), tuple(threads), document)
+    contents = {digest: pictures.decoded(data, digest) for digest, data in entry.pictures.items()}
+    return History(plan, tuple(revisions), tuple(threads), document, contents, entry.builds)
+
+
+def _current_text(entry: FileEntry, revisions: list[RevisionText]) -> str:
+    """Give a plan's text. After a save that stopped halfway, its record is behind its revisions."""
+    recorded = next((each for each in revisions[:-1] if each.id == entry.plan.head), None)
+    if recorded is None:
+        return entry.text
+    return merge(_clean(recorded.text), _clean(entry.text), _clean(revisions[-1].text)).text
 
 
 def _clean(text: str) -> str:
@@ -116,7 +132,7 @@ def _revisions(entry: FileEntry, created: datetime) -> Iterator[RevisionText]:
         yield revision
 
 
-def _thread(given: FileThread, document: Visible) -> Thread:
+def _thread(given: FileThread, history: list[Rereading]) -> Thread:
     anchor = given.anchor and attrs.evolve(given.anchor, start_char=None)
     quoted = given.quoted or (anchor and Quoted(anchor.text))
     applies = (*given.earlier_applies, *([given.applied] if given.applied else []))
@@ -130,7 +146,19 @@ def _thread(given: FileThread, document: Visible) -> Thread:
         resolved=resolved if given.status == "resolved" else None,
         applies=tuple(recast(applied, Applied) for applied in applies),
     )
-    if not given.anchor or given.detached or not (spans := matches(document, given.anchor)):
+    return _placed(thread, given, history)
+
+
+def _placed(thread: Thread, given: FileThread, history: list[Rereading]) -> Thread:
+    """Put a thread on its words, which 0.1.0 may have read differently."""
+    head, document = history[0], history[0].now
+    if not (given.anchor and thread.anchor):
+        return thread
+    if given.detached:
+        return attrs.evolve(thread, anchor=respelled(thread.anchor, history))
+    if was := head.old_place(given.anchor):
+        return attrs.evolve(thread.moved_to(document, head.moved(was)), former=())
+    if not (spans := matches(document, given.anchor)):
         return thread
     # Among equal repeats, the program that wrote the file showed the first.
     span = spans[0]

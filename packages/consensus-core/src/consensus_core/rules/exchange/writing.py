@@ -17,6 +17,7 @@ from consensus_core.rules.exchange.format import (
 )
 from consensus_core.rules.exchange.history import History
 from consensus_core.rules.plans.anchors import matches
+from consensus_core.rules.plans.pictures import encoded
 from consensus_core.rules.plans.threads import Quoted, Thread
 from consensus_core.rules.plans.tree import Item, Shelf, Tree
 from consensus_core.rules.text.visible import Visible
@@ -65,6 +66,8 @@ def entry(history: History) -> FileEntry:
         text=history.text,
         threads=tuple(_thread(thread, history.document) for thread in history.threads),
         revisions=tuple(recast(revision, FileRevision) for revision in history.revisions),
+        pictures={digest: encoded(content) for digest, content in history.pictures.items()},
+        builds=history.builds,
     )
 
 
@@ -85,6 +88,8 @@ def _thread(thread: Thread, document: Visible) -> FileThread:
         FileThread,
         anchor=anchor,
         quoted=quoted,
+        # The changes to commit are in a folder on this machine.
+        build=thread.build and attrs.evolve(thread.build, commit_due=False),
         applied=applies[-1] if applies else None,
         earlier_applies=tuple(applies[:-1]),
     )

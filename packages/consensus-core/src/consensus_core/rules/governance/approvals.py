@@ -40,12 +40,23 @@ class HumanVote(Camel):
     asserted: bool
     idempotency_key: str
     at: datetime
+    note: str = attrs.field(default="", metadata=SPARSE)
     account: str = attrs.field(default="", metadata=HIDDEN, repr=False)
 
     def is_by_same(self, other: "HumanVote") -> bool:
         """Tell whether another vote is this approver's too."""
         same_account = self.account == other.account and not (self.asserted or other.asserted)
         return same_account or self.approver.casefold() == other.approver.casefold()
+
+
+@attrs.frozen(kw_only=True)
+class HeldBy(Camel):
+    """The workflow that asks, whether its schedule started it, and the plan that it was given."""
+
+    workflow: str
+    scheduled: bool = False
+    plan_id: str | None = attrs.field(default=None, metadata=SPARSE)
+    plan_title: str | None = attrs.field(default=None, metadata=SPARSE)
 
 
 @attrs.frozen(kw_only=True)
@@ -58,12 +69,17 @@ class Approval(Camel):
     workflow_id: str | None = attrs.field(default=None, metadata=SPARSE)
     audit_id: str | None = attrs.field(default=None, metadata=SPARSE)
     asked_by: str
+    held_by: HeldBy | None = attrs.field(default=None, metadata=SPARSE)
     action: Action
     digest: str
     reason: str
     findings: tuple[Finding, ...] = ()
     # Who may answer; with none, any Owner or Member.
     approvers: tuple[str, ...] = ()
+    # Whether those are the Owners, standing in for a policy's approvers.
+    for_owners: bool = attrs.field(default=False, metadata=SPARSE)
+    # Why it is for the Owners, or why too few can answer, and what to do.
+    notice: str | None = attrs.field(default=None, metadata=SPARSE)
     required_votes: int = 1
     received_votes: tuple[HumanVote, ...] = ()
     mode: Literal["approval", "vote"] = "approval"
@@ -80,6 +96,11 @@ class Approval(Camel):
     def deadline(self) -> datetime:
         """When time runs out."""
         return self.started_at + timedelta(seconds=self.timeout_sec)
+
+    @property
+    def is_withdrawn(self) -> bool:
+        """Whether its workflow's run was stopped while there was still time."""
+        return self.status == "expired" and (self.ended_at or self.deadline) < self.deadline
 
     @property
     def due(self) -> datetime | None:
@@ -110,7 +131,11 @@ def panel(
     by_quorum = math.ceil(Fraction(str(policy.quorum)) * len(others))
     required = max(policy.required_approvals or by_quorum, at_least)
     if people and required > len(others):
-        raise Conflict(f"{required} must approve, and the policy leaves only {len(others)} who may")
+        own = ", since nobody approves their own request" if asker in people.values() else ""
+        raise Conflict(
+            f"{required} must approve, and the policy leaves only {len(others)} who may{own}; "
+            "an Owner can name more approvers in the board's policy"
+        )
     return others, required
 
 
@@ -143,7 +168,10 @@ def replayed(approval: Approval, vote: HumanVote) -> HumanVote | None:
     for each in approval.received_votes:
         if each.is_by_same(vote) and each.idempotency_key == vote.idempotency_key:
             if each.decision != vote.decision:
-                raise Conflict(f"that idempotencyKey was used to answer {each.decision}")
+                raise Conflict(
+                    f"that idempotencyKey was used to answer {each.decision}",
+                    plain="you have answered this already, and an answer cannot be changed",
+                )
             return each
     return None
 
@@ -151,11 +179,18 @@ def replayed(approval: Approval, vote: HumanVote) -> HumanVote | None:
 def refusal(approval: Approval, vote: HumanVote) -> Conflict | Forbidden | None:
     """Say why a vote cannot be counted."""
     if approval.status != "pending":
-        return Conflict(f"no approval is pending; it is {approval.status}, as {approval.decision}")
+        ending = "its run was stopped" if approval.is_withdrawn else "time ran out"
+        why = "it was decided" if approval.status == "resolved" else ending
+        return Conflict(
+            f"no approval is pending; it is {approval.status}, as {approval.decision}",
+            plain=f"{why} before your answer came, so that was not counted",
+        )
     if not vote.asserted and vote.account == approval.asker:
         return Forbidden("you asked for this, in person or through an agent, so others decide it")
     listed = {name.casefold() for name in approval.approvers}
-    if listed and vote.approver.casefold() not in listed:
+    # Only the server's owner can assert a name, and that is an Owner under any name.
+    is_owner = approval.for_owners and vote.asserted
+    if listed and vote.approver.casefold() not in listed and not is_owner:
         return Forbidden(f"this is for {', '.join(approval.approvers)} to decide")
     if any(each.is_by_same(vote) for each in approval.received_votes):
         return Conflict(f"{vote.approver} has voted already; each approver counts once")
@@ -207,6 +242,7 @@ def applied(approval: Approval, result: GuardResult) -> GuardResult:
         hitl=Escalation(
             approval_id=approval.id,
             timeout_sec=approval.timeout_sec,
+            notice=approval.notice,
             auto_decision_on_expiry=approval.auto_decision_on_expiry,
         ),
     )
@@ -214,9 +250,13 @@ def applied(approval: Approval, result: GuardResult) -> GuardResult:
 
 def account_of(approval: Approval) -> str:
     """Say in a sentence how an approval stands."""
-    said = ", ".join(f"{vote.approver} said {vote.decision}" for vote in approval.received_votes)
+    said = ", ".join(
+        f"{vote.approver} said {vote.decision}{f' (“{vote.note}”)' if vote.note else ''}"
+        for vote in approval.received_votes
+    )
     counted_so_far = f"{len(approval.received_votes)} of {approval.required_votes}"
     if approval.status == "resolved":
         return said
     lead = "Time ran out with" if approval.status == "expired" else "It waits, with"
+    lead = "Its run was stopped with" if approval.is_withdrawn else lead
     return f"{lead} {counted_so_far} answers{f' ({said})' if said else ''}"

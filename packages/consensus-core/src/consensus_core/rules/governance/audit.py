@@ -15,6 +15,13 @@ MOST_RESULTS = 500
 _TEXT_KEPT = 2000
 _ENTRIES_KEPT = 100
 _TERMS = {"type": "type", "runId": "run", "boardId": "board", "auditId": "decision", "jobId": "job"}
+# How the record spells what the page shows in plain words.
+_SPELLINGS = {
+    "allowed": '"decision":"allow"',
+    "approved": '"decision":"yes"',
+    "blocked": '"decision":"block"',
+    "held": '"decision":"require_human"',
+}
 
 
 @attrs.frozen(kw_only=True)
@@ -102,6 +109,12 @@ def parse(query: str) -> tuple[Labels, str]:
     if colon and term in _TERMS:
         return Labels(**{_TERMS[term]: value.strip()}), ""
     return Labels(), query.strip().casefold()
+
+
+def matches(body: str, words: str) -> bool:
+    """Tell whether a stored event has every one of some lowercase words, in any order."""
+    text = body.casefold() if words else ""
+    return all(word in text or _SPELLINGS.get(word, word) in text for word in words.split())
 
 
 def abridged(data: Any) -> Any:

@@ -8,7 +8,8 @@ import attrs
 
 from consensus_core.rules import limits
 from consensus_core.rules.errors import Invalid
-from consensus_core.rules.wire import SPARSE, Camel
+from consensus_core.rules.governance import refusals
+from consensus_core.rules.wire import HIDDEN, SPARSE, Camel
 
 Weighting: TypeAlias = Literal["static", "reputation", "hybrid"]
 
@@ -42,7 +43,16 @@ class Policy(Camel):
     hitl_required_above_risk: float = 0.7
     required_approvals: int | None = attrs.field(default=None, metadata=SPARSE)
     timeout_sec: int = APPROVAL_SECONDS
+    block_above_risk: float | None = attrs.field(default=None, metadata=SPARSE)
     assigned_at: datetime
+    # What is wrong with its approvers now, in words for people.
+    notice: str | None = attrs.field(default=None, metadata=SPARSE)
+    # The account that each participant's name meant when the policy was assigned.
+    account_ids: dict[str, str] = attrs.field(factory=dict, metadata=HIDDEN, repr=False, hash=False)
+
+    def rules_out(self, risk: float) -> bool:
+        """Tell whether a risk is blocked whatever anyone says."""
+        return self.block_above_risk is not None and risk > self.block_above_risk
 
     def weight_of(self, evaluator: str) -> float:
         """Give the weight of a vote."""
@@ -63,13 +73,23 @@ class Board(Camel):
 
 def checked(policy: Policy) -> Policy:
     """Pass through a policy that is valid."""
-    limits.label(policy.policy_id, "policyId")
-    limits.check_range(policy.quorum, 0, 1, "quorum")
-    limits.check_range(policy.risk_threshold, 0, 1, "riskThreshold")
-    limits.check_range(policy.hitl_required_above_risk, 0, 1, "hitlRequiredAboveRisk")
-    limits.check_range(policy.timeout_sec, 1, LONGEST_APPROVAL, "timeoutSec")
-    if policy.required_approvals is not None:
-        limits.check_range(policy.required_approvals, 1, MOST_PARTICIPANTS, "requiredApprovals")
+    refusals.label(policy.policy_id, "policyId", "the policy's name")
+    for number, least, most, argument, words in (
+        (policy.quorum, 0, 1, "quorum", "the share that must agree"),
+        (policy.risk_threshold, 0, 1, "riskThreshold", "a risk"),
+        (policy.hitl_required_above_risk, 0, 1, "hitlRequiredAboveRisk", "a risk"),
+        (policy.block_above_risk, 0, 1, "blockAboveRisk", "a risk"),
+        (policy.timeout_sec, 1, LONGEST_APPROVAL, "timeoutSec", "the seconds to answer"),
+        (
+            policy.required_approvals,
+            1,
+            MOST_PARTICIPANTS,
+            "requiredApprovals",
+            "the answers needed",
+        ),
+    ):
+        if number is not None:
+            refusals.check_range(number, least, most, argument, words)
     for voter in policy.weights:
         limits.check_range(voter.weight, 0, _HEAVIEST, "a participant's weight")
         limits.check_range(voter.reputation, 0, _FULL_REPUTATION, "a participant's reputation")

@@ -11,7 +11,7 @@ from consensus_core.rules.governance.approvals import Approval
 from consensus_core.rules.governance.audit import AuditEvent
 from consensus_core.rules.governance.guards import GuardResult
 from consensus_core.rules.governance.votes import Outcome
-from consensus_core.rules.wire import Camel, from_wire
+from consensus_core.rules.wire import SPARSE, Camel, from_wire
 
 SYSTEM = (
     "Explain a guard's decision to a colleague, in a short paragraph of plain words: what was "
@@ -49,6 +49,8 @@ class DecisionRow(Camel):
     by: str
     vote_summary: VoteCounts
     evaluators: tuple[str, ...]
+    # What people were asked about it, in a summary that is `settled`.
+    approval: Approval | None = attrs.field(default=None, metadata=SPARSE)
 
 
 @attrs.frozen(kw_only=True)
@@ -81,6 +83,15 @@ def row(decided: AuditEvent) -> DecisionRow:
         vote_summary=VoteCounts(yes=counts["YES"], no=counts["NO"], rewrite=counts["REWRITE"]),
         evaluators=tuple(vote.evaluator for vote in result.votes),
     )
+
+
+def repeats(result: GuardResult, approval: Approval) -> bool:
+    """Tell whether a guard's answer only passes on how an earlier one's approval stands."""
+    if approval.audit_id == result.audit_id:
+        return False
+    if result.hitl:
+        return result.hitl.approval_id == approval.id
+    return result.reason.startswith(f"{approvals.account_of(approval)}. ")
 
 
 def stats(rows: Sequence[DecisionRow]) -> DecisionStats:

@@ -11,7 +11,7 @@ from consensus_core.rules import limits
 from consensus_core.rules.errors import Invalid
 from consensus_core.rules.governance import domains, payloads, votes
 from consensus_core.rules.governance.payloads import Action, Payload, Scanner
-from consensus_core.rules.governance.votes import GuardVote, Outcome, Ruling
+from consensus_core.rules.governance.votes import GuardDecision, GuardVote, Outcome
 from consensus_core.rules.runs.transcripts import scrubbed, shortened
 from consensus_core.rules.wire import SPARSE, Camel, Json, from_wire, to_wire
 
@@ -20,6 +20,10 @@ Evaluator: TypeAlias = Callable[[Json], GuardVote]
 Evaluators: TypeAlias = Mapping[str, Mapping[str, Evaluator]]
 
 _LONGEST_REASON = 1000
+
+
+class EvaluatorTimeout(Exception):
+    """An evaluator was given up on. The message goes on from its name."""
 
 
 @attrs.frozen(kw_only=True)
@@ -37,6 +41,8 @@ class Escalation(Camel):
     approval_id: str
     timeout_sec: int
     auto_decision_on_expiry: Outcome
+    # Why it is for the Owners, or why too few can answer, and what to do.
+    notice: str | None = attrs.field(default=None, metadata=SPARSE)
 
 
 @attrs.frozen(kw_only=True)
@@ -100,7 +106,11 @@ def fit_to_keep(vote: GuardVote, scanner: Scanner) -> GuardVote:
 
 
 def result(
-    audit_id: str, action_type: str, ruling: Ruling, cast: tuple[GuardVote, ...], run_id: str | None
+    audit_id: str,
+    action_type: str,
+    ruling: GuardDecision,
+    cast: tuple[GuardVote, ...],
+    run_id: str | None,
 ) -> GuardResult:
     """Answer with a ruling."""
     return GuardResult(
@@ -117,7 +127,7 @@ def result(
 
 
 def _advice(cast: tuple[GuardVote, ...]) -> str:
-    objections = [vote for vote in cast if vote.vote != "YES"]
+    objections = [vote for vote in cast if vote.vote != "YES" and not vote.timed_out]
     points = [f"{each.what}, in {each.where}" for vote in objections for each in vote.findings]
     points += [vote.reason for vote in objections if not vote.findings]
     return f"Take out or change: {'; '.join(points)}"
@@ -128,6 +138,8 @@ def _ask(name: str, evaluator: Evaluator, action: Action) -> GuardVote:
         # Through the wire and back, which checks the type of every field.
         vote = from_wire(scrubbed(to_wire(evaluator(copy.deepcopy(action.payload))), ()), GuardVote)
         limits.check_range(vote.risk, 0, 1, "risk")
+    except EvaluatorTimeout as late:
+        return attrs.evolve(votes.failure(name, ""), reason=f"{name} {late}", timed_out=True)
     except Exception as error:  # noqa: BLE001 (whatever went wrong, it is not a yes)
         return votes.failure(name, f"{type(error).__name__}: {error}")
-    return attrs.evolve(vote, evaluator=name, failed=False)
+    return attrs.evolve(vote, evaluator=name, failed=False, timed_out=False)

@@ -123,7 +123,7 @@ class JobVote(Camel):
         return self.weight if self.is_weighted else Decimal(1)
 
 
-class Dossier(NamedTuple):
+class JobActivity(NamedTuple):
     """A job and all that was done in it, oldest first."""
 
     job: Job
@@ -144,7 +144,7 @@ def check_open(job: Job) -> None:
         raise Conflict(f"the job is {job.status.lower()}")
 
 
-def check_place(dossier: Dossier, agent: str, now: datetime) -> None:
+def check_place(dossier: JobActivity, agent: str, now: datetime) -> None:
     """Refuse an agent for whom a job has no room."""
     check_open(dossier.job)
     seated = {each.agent_id for each in dossier.submissions}
@@ -153,13 +153,13 @@ def check_place(dossier: Dossier, agent: str, now: datetime) -> None:
         raise Conflict(f"the job is full; its maxParticipants is {dossier.job.max_participants}")
 
 
-def check_room(dossier: Dossier) -> None:
+def check_room(dossier: JobActivity) -> None:
     """Refuse one submission too many."""
     if len(dossier.submissions) >= MOST_SUBMISSIONS:
         raise Conflict(f"the job has {MOST_SUBMISSIONS} submissions, which is the limit")
 
 
-def votable(dossier: Dossier, agent: str, submission_id: str | None) -> JobSubmission:
+def votable(dossier: JobActivity, agent: str, submission_id: str | None) -> JobSubmission:
     """Find what a vote is for, which need not be named if there is only one."""
     job, submissions = dossier.job, dossier.submissions
     check_open(job)
@@ -186,3 +186,6 @@ def attachment(data: Json | None, name: str) -> Json:
     """Check free-form JSON that is to be kept."""
     limits.check_size(json.dumps(data, ensure_ascii=False), limits.REPLY_BYTES, name)
     return data or {}
+
+
+Dossier = JobActivity  # its name in 0.1.0

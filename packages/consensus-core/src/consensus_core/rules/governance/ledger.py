@@ -44,7 +44,7 @@ class LedgerEntry(Camel):
     reason: str
 
 
-class Purse(NamedTuple):
+class Balance(NamedTuple):
     """The sum of an agent's entries of each type."""
 
     totals: dict[EntryType, Decimal]
@@ -70,7 +70,7 @@ def exact(number: float, name: str, least: int = 0) -> Decimal:
 
 
 def spending(
-    agent: str, purse: Purse, kind: EntryType, amount: Decimal, why: str
+    agent: str, purse: Balance, kind: EntryType, amount: Decimal, why: str
 ) -> Iterator[Move]:
     """Take credits from an agent, whose very first dealing brings it a grant."""
     grant = ZERO if purse.totals else _FIRST_GRANT
@@ -94,3 +94,6 @@ def fraction(amount: Decimal, share: float) -> Decimal:
 def plain(amount: Decimal) -> str:
     """Write an amount with no needless zeros."""
     return f"{amount.normalize():f}"
+
+
+Purse = Balance  # its name in 0.1.0

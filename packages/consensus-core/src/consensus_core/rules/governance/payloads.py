@@ -42,7 +42,7 @@ class Action(Camel):
     payload: Json
 
 
-class Sighting(NamedTuple):
+class SensitiveSpan(NamedTuple):
     """A secret or a personal number, by its place in a text."""
 
     start: int
@@ -61,7 +61,7 @@ class Diff(NamedTuple):
 class Scanner(Protocol):
     """Recognises formats, in time linear in the text."""
 
-    def sensitive(self, text: str) -> list[Sighting]:
+    def sensitive(self, text: str) -> list[SensitiveSpan]:
         """Find secrets, and card and identity numbers, in order and with no overlap."""
 
     def diff(self, text: str) -> Diff:
@@ -138,17 +138,18 @@ class Payload:
 
     def choice(self, key: str, *options: str) -> str | None:
         """Read one of some words, in any case."""
-        word = str(self._fields[key]).lower() if self.given(key) else None
+        value = self._fields.get(key)
+        word = None if value in (None, "") else str(value).lower()
         if word not in (None, *options):
             raise Invalid(f"{key} must be one of {', '.join(options)}")
         return word
 
-    def sightings(self, passage: Passage) -> list[Sighting]:
+    def sightings(self, passage: Passage) -> list[SensitiveSpan]:
         """Find what is sensitive in a passage. Under a key such as `password`, it all is."""
         found, text = self._sensitive(passage.text), passage.text
         label = re.search(f"(?i){SECRET_LABEL}$", passage.where)
         if label and not found and is_secret(label[0], text, is_literal=True):
-            return [Sighting(0, len(text), "a password or key")]
+            return [SensitiveSpan(0, len(text), "a password or key")]
         return found
 
     def masked(self, data: Any, where: str = "") -> Any:
@@ -214,3 +215,6 @@ def _strings(data: object, where: str) -> Iterator[Passage]:
             yield from _strings(each, f"{where}[{index}]")
     elif data is not None:
         yield Passage(where, str(data))
+
+
+Sighting = SensitiveSpan  # its name in 0.1.0

@@ -12,14 +12,15 @@ from consensus_core.rules.errors import Conflict, Forbidden, Invalid
 from consensus_core.rules.governance import ledger
 from consensus_core.rules.governance.job_policies import JobPolicy
 from consensus_core.rules.governance.jobs import (
-    Dossier,
     Job,
+    JobActivity,
     JobSubmission,
     JobVote,
     Resolution,
     Share,
 )
 from consensus_core.rules.governance.ledger import EntryType, Move
+from consensus_core.rules.wire import Camel
 
 
 class Pick(NamedTuple):
@@ -37,6 +38,15 @@ class Choice(NamedTuple):
     scores: Mapping[str, Fraction] = {}
 
 
+@attrs.frozen(kw_only=True)
+class JobTally(Camel):
+    """Each submission's score; and which would win now, or the reason that none would."""
+
+    scores: dict[str, float]
+    leading: tuple[str, ...]
+    reason: str | None
+
+
 def picker(job: Job) -> str:
     """Name the agent who picks the winners, where they are picked."""
     policy = job.consensus_policy
@@ -44,21 +54,29 @@ def picker(job: Job) -> str:
     return arbiter or job.created_by_agent_id
 
 
-def check_resolver(dossier: Dossier, agent: str, pick: Pick, *, manages: bool) -> None:
+def may_pick(job: Job, agent: str, *, manages: bool) -> bool:
+    """Tell whether someone may name the winners. An Owner stands in for all but an arbiter."""
+    return agent == picker(job) or (manages and picker(job) == job.created_by_agent_id)
+
+
+def check_resolver(dossier: JobActivity, agent: str, pick: Pick, *, manages: bool) -> None:
     """Refuse someone whose place it is not. Anyone may close an expired job, to free its stakes."""
     job, is_picked = dossier.job, dossier.job.consensus_policy.is_picked
     if job.resolution:
         raise Conflict(f"the job is {job.status.lower()} already")
     if any(pick) and not is_picked:
-        raise Invalid(f"the winners of a {job.consensus_policy.type} job are not picked by hand")
-    if any(pick) and agent != picker(job):
+        raise Invalid(
+            f"the winners of a {job.consensus_policy.type} job are not picked by hand",
+            plain="this job's winners are not picked by hand",
+        )
+    if any(pick) and not may_pick(job, agent, manages=manages):
         raise Forbidden(f"only {picker(job)} may pick the winners")
     is_abandoned = job.status == "EXPIRED" and not (is_picked and dossier.submissions)
     if not (manages or is_abandoned or agent in (job.created_by_agent_id, picker(job))):
         raise Forbidden(f"only {job.created_by_agent_id}, or an Owner, may resolve this job")
 
 
-def choose(dossier: Dossier, pick: Pick, reputations: Mapping[str, Decimal]) -> Choice:
+def choose(dossier: JobActivity, pick: Pick, reputations: Mapping[str, Decimal]) -> Choice:
     """Apply a job's policy. A tie goes to the earliest submission."""
     policy, submissions = dossier.job.consensus_policy, dossier.submissions
     if not submissions:
@@ -79,7 +97,19 @@ def choose(dossier: Dossier, pick: Pick, reputations: Mapping[str, Decimal]) -> 
     return Choice(ranked[: policy.top_k if policy.type == "TOP_K_SPLIT" else 1], None, scores)
 
 
-def settle(dossier: Dossier, choice: Choice, now: datetime) -> tuple[Job, Resolution, list[Move]]:
+def tally(dossier: JobActivity, reputations: Mapping[str, Decimal]) -> JobTally:
+    """Count a job as it stands, and change nothing."""
+    choice = choose(dossier, Pick(), reputations)
+    return JobTally(
+        scores={submission: float(score) for submission, score in choice.scores.items()},
+        leading=tuple(each.id for each in choice.winners),
+        reason=choice.reason,
+    )
+
+
+def settle(
+    dossier: JobActivity, choice: Choice, now: datetime
+) -> tuple[Job, Resolution, list[Move]]:
     """End a job. With no winner it stays open and nothing moves, unless it has expired."""
     job, winners = dossier.job, choice.winners
     scores = {submission: float(score) for submission, score in choice.scores.items()}
@@ -123,7 +153,9 @@ def _worth(vote: JobVote, policy: JobPolicy, reputation: Decimal) -> Fraction:
     return score * Fraction({"explicit": vote.multiplier, "reputation": reputation}.get(mode, 1))
 
 
-def _shortfall(dossier: Dossier, scores: Sequence[Fraction], leader: JobSubmission) -> str | None:
+def _shortfall(
+    dossier: JobActivity, scores: Sequence[Fraction], leader: JobSubmission
+) -> str | None:
     policy, votes = dossier.job.consensus_policy, dossier.votes
     if policy.type == "HIGHEST_CONFIDENCE_SINGLE" and leader.confidence < policy.min_confidence:
         return "min_confidence_not_met"
@@ -140,7 +172,7 @@ def _shortfall(dossier: Dossier, scores: Sequence[Fraction], leader: JobSubmissi
     return "threshold_not_met" if is_short else None
 
 
-def _moves(dossier: Dossier, winners: Sequence[JobSubmission]) -> Iterator[Move]:
+def _moves(dossier: JobActivity, winners: Sequence[JobSubmission]) -> Iterator[Move]:
     job, won = dossier.job, {each.id for each in winners}
     slashing, voting = job.slashing_policy, job.consensus_policy.approval_vote
     submitters = {each.agent_id for each in dossier.submissions}

@@ -1,5 +1,6 @@
 """Anchors: placing one from a quote, and keeping it on its words as the text changes."""
 
+import re
 import unicodedata
 from array import array
 from collections.abc import Iterable, Sequence
@@ -30,6 +31,8 @@ _CLEAR_LEAD = 8
 # How much of a passage and its context must reappear for it to have come back.
 _COMEBACK = 24
 _MARKS = frozenset("*_`~\\")
+# A footnote's number, or a link whose definition is elsewhere.
+_REFERENCE = re.compile(r"(?<![\w`])\[([^\[\]]+)\]\[[^\[\]]*\]|\[\^\w+\]")
 _PLAIN = str.maketrans("\u2018\u2019\u201c\u201d\u2013\u2014", "''\"\"--")
 
 
@@ -89,10 +92,12 @@ def place(document: Visible, quote: Anchor | str) -> Span:
         raise Invalid(
             "the anchor text stands in more than one place; quote more of it, "
             "or send one of Candidates as the Anchor",
+            plain="those words stand in more than one place; select a longer passage",
             candidates=_choices(document, spans[:_CANDIDATES_SHOWN]),
         )
     raise Invalid(
         "the anchor text was not found in the plan",
+        plain="those words are no longer in the plan; select them again in the new text",
         nearest=_choices(document, nearest(document.text, quote.text, _NEAREST_SHOWN)),
     )
 
@@ -101,7 +106,12 @@ def matches(document: Visible, quote: Anchor) -> list[Span]:
     """Find the passages that a quote could equally mean."""
     if not quote.text.strip():
         return []
-    return _exact(document.text, quote) or _forgiving(document.text, quote)
+    spans = _exact(document.text, quote) or _forgiving(document.text, quote)
+    if "|" not in quote.text or len(spans) <= 1:
+        return spans
+    # A quoted row means a whole row, and not the same words inside a longer one.
+    starts, ends = ({block[side] for block in document.blocks} for side in (0, 1))
+    return [span for span in spans if span.start in starts and span.end in ends] or spans
 
 
 def carry(alignment: Alignment, anchor: Anchor, span: Span | None) -> Span | None:
@@ -133,15 +143,38 @@ def _exact(text: str, quote: Anchor) -> list[Span]:
 def _forgiving(text: str, quote: Anchor) -> list[Span]:
     """Search again without marks, spacing or typography, and weigh what context there is."""
     bare, places = _bare_with_places(text)
-    for read in (_bare, lambda markdown: _bare(visible(markdown).text)):
-        prefix, wanted, suffix = map(read, (quote.prefix, quote.text, quote.suffix))
+    for read in (str, _as_markdown, _as_rows):
+        parts = [read(part) for part in (quote.prefix, quote.text, quote.suffix)]
+        prefix, wanted, suffix = map(_bare, parts)
         if not wanted:
             continue
         starts = [at + len(prefix) for at in _first(occurrences(bare, prefix + wanted + suffix))]
         if starts := starts or _best_context(bare, prefix, wanted, suffix):
             spans = [Span(places[at], places[at + len(wanted) - 1] + 1) for at in starts]
-            return _whole_words_first(text, spans)
+            return [_with_marks(text, span, parts[1]) for span in _whole_words_first(text, spans)]
     return []
+
+
+def _with_marks(text: str, span: Span, quote: str) -> Span:
+    """Take in the marks at a quote's ends where they are text, as in the formula `x^*`."""
+    marks = "".join(_MARKS)
+    before, after = quote[: -len(quote.lstrip(marks))], quote[len(quote.rstrip(marks)) :]
+    return Span(
+        span.start - len(before) * text.endswith(before, 0, span.start),
+        span.end + len(after) * text.startswith(after, span.end),
+    )
+
+
+def _as_markdown(markdown: str) -> str:
+    return visible(markdown).text
+
+
+def _as_rows(rows: str) -> str:
+    """Read rows of a table that are quoted without the rest of it, or of its document."""
+    # The parser is slow to import, and most calls parse nothing.
+    from consensus_core.rules.text.tables import as_table  # noqa: PLC0415
+
+    return _as_markdown(as_table(_REFERENCE.sub(lambda found: found[1] or "", rows)))
 
 
 def _best_context(text: str, prefix: str, wanted: str, suffix: str) -> list[int]:

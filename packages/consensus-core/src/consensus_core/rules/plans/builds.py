@@ -2,13 +2,16 @@
 
 import re
 from datetime import datetime
-from typing import Literal
+from typing import Literal, TypeAlias
 
 import attrs
 
 from consensus_core.rules import limits
 from consensus_core.rules.errors import Invalid
+from consensus_core.rules.stamps import Stamp
 from consensus_core.rules.wire import HIDDEN, SPARSE
+
+Side: TypeAlias = Literal["old", "new"]
 
 # One or two git revisions. Never a leading hyphen, which git would read as an option.
 _COMMITS = re.compile(r"\w[\w./~^@{}-]{0,199}", re.ASCII)
@@ -33,8 +36,40 @@ class Check:
 
 
 @attrs.frozen(kw_only=True)
+class Dismissal(Stamp):
+    """A person's reason for passing over the flag that has a `key`, in every round."""
+
+    key: str
+    reason: str
+
+
+@attrs.frozen(kw_only=True)
+class LineAnchor:
+    """A line in a round of the build log `log`. If it is `gone`, this is where it last stood."""
+
+    log: str
+    round: int
+    path: str
+    line: int
+    # A line that the build removed is on the old side, and has its number in the old file.
+    side: Side = attrs.field(default="new", metadata=SPARSE)
+    code: str
+    gone: bool = attrs.field(default=False, metadata=SPARSE)
+
+    @property
+    def place(self) -> str:
+        """Its path and line, in words."""
+        where = f"{'removed ' * (self.side == 'old')}line {self.line} of {self.path}"
+        return f"{where} in round {self.round}, which is gone" if self.gone else where
+
+
+@attrs.frozen(kw_only=True)
 class Build:
-    """The revision built, the commits that built it, the checks, the steps, and its run."""
+    """The agent's latest account: the revision built, the commits, the checks and the steps.
+
+    `round` is the latest round, and `flags` counts its flags that are not dismissed. `commit_due`
+    says that a run has changed files since the last commit of this log.
+    """
 
     revision: int
     summary: str = attrs.field(default="", metadata=SPARSE)
@@ -44,6 +79,12 @@ class Build:
     run: str | None = attrs.field(default=None, metadata=SPARSE)
     # When a run that writes files last posted in the log. No import has one, and so none commits.
     worked: datetime | None = attrs.field(default=None, metadata=HIDDEN, repr=False)
+    round: int = attrs.field(default=0, metadata=SPARSE)
+    flags: int = attrs.field(default=0, metadata=SPARSE)
+    dismissed: tuple[Dismissal, ...] = attrs.field(default=(), metadata=SPARSE)
+    commit_due: bool = attrs.field(default=False, metadata=SPARSE)
+    # Account ids, each with the round that it has marked as reviewed.
+    reviewed: tuple[tuple[str, int], ...] = attrs.field(default=(), metadata=HIDDEN, repr=False)
 
 
 @attrs.frozen(kw_only=True)
@@ -58,10 +99,17 @@ class Committed:
     pending: bool = attrs.field(default=False, metadata=SPARSE)
 
 
-def describe(build: Build) -> str:
-    """Check a build, and write it out as its thread's opening comment."""
-    if build.commits is not None and not _COMMITS.fullmatch(build.commits):
+def check_commits(commits: str | None) -> str | None:
+    """Pass through a commit or a range."""
+    if commits is not None and not _COMMITS.fullmatch(commits):
         raise Invalid("Commits must be a git commit or a range, such as 1a2b3c4..5d6e7f8")
+    return commits
+
+
+def describe(build: Build) -> str:
+    """Check a build, and write it out as a post in its log."""
+    check_commits(build.commits)
+    title = f"Round {build.round}" if build.round > 1 else "Build log"
     commits = f", in `{build.commits}`" if build.commits else ""
     steps = [
         _line(step.status, limits.label(step.title, "a step's Title"), step.note)
@@ -71,7 +119,7 @@ def describe(build: Build) -> str:
         _line("passed" if c.passed else "failed", limits.label(c.name, "a check's Name"), c.note)
         for c in build.checks
     ]
-    parts = [f"**Build log** for revision {build.revision}{commits}", build.summary]
+    parts = [f"**{title}** for revision {build.revision}{commits}", build.summary]
     for heading, lines in (("Steps", steps), ("Checks", checks)):
         if lines:
             parts.append(f"{heading}:\n\n" + "\n".join(lines))

@@ -1,22 +1,40 @@
-"""What changed between two revisions, and which thread asked for each change."""
+"""What changed between two revisions, and who asked for each change."""
 
-from collections.abc import Hashable, Sequence
-from itertools import pairwise
-from typing import Literal, NamedTuple
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import Literal, NamedTuple, TypeAlias
 
 import attrs
 
-from consensus_core.rules.plans.plans import Cause, Lines, Revision, RevisionText
-from consensus_core.rules.text.block_diff import BlockDiff, Pair, SourceBlock, block_diff
+from consensus_core.rules.plans.anchors import Found
+from consensus_core.rules.plans.attribution import adjoining, extent, sections
+from consensus_core.rules.plans.pictures import PictureChange
+from consensus_core.rules.plans.plans import Cause, Lines, RevisionText
+from consensus_core.rules.plans.provenance import Provenance, Touch
+from consensus_core.rules.plans.threads import Thread
+from consensus_core.rules.text.block_diff import BlockDiff, Pair
+from consensus_core.rules.text.readable import readable
+from consensus_core.rules.text.sentence_diff import BlockChange, Hunk, SentenceDiff
+from consensus_core.rules.text.source import Source
+from consensus_core.rules.text.visible import Span
 from consensus_core.rules.text.word_diff import Words, word_diff
+from consensus_core.rules.wire import SPARSE
+
+Standing: TypeAlias = Literal["asked", "claimed", "own", "progress", "unasked"]
 
 
 @attrs.frozen(kw_only=True)
 class Change:
-    """One block that differs.
+    """A block that differs; or if its sentences changed for different reasons, a part of one.
 
-    `threads` caused it, `thread` last. `unasked` means that some of it came from no thread, and
-    `elsewhere` that an apply made it away from its thread's passage.
+    `standing` is `asked` if a thread asked for it, `claimed` if only its writer says so, `own` if
+    the caller made it, `progress` if it only ticks a box after an approval, and else `unasked`.
+    `unasked` is set for all that the caller has yet to read
+    for themselves, which includes what is claimed. `threads` caused it, `thread` last. `elsewhere`
+    means that an apply made it away from its thread's passage, and `beside` lists the threads whose
+    passages it is next to. `words` compares the markdown, and `shown` the text as it reads;
+    `in_markup` says that `shown` misses something. `found` is its place in the later text.
+    In a set's changes, `file` and `path` name the file. `picture` is set if a picture changed.
     """
 
     kind: Literal["added", "removed", "changed", "moved"]
@@ -29,103 +47,177 @@ class Change:
     threads: tuple[str, ...]
     unasked: bool
     elsewhere: bool
+    id: str = ""
+    standing: Standing = "unasked"
+    by: tuple[str, ...] = ()
+    linked: bool = attrs.field(default=False, metadata=SPARSE)
+    beside: tuple[str, ...] = attrs.field(default=(), metadata=SPARSE)
+    shown: tuple[Words, ...] = ()
+    in_markup: bool = attrs.field(default=False, metadata=SPARSE)
+    found: Found | None = None
+    file: str | None = attrs.field(default=None, metadata=SPARSE)
+    path: str | None = attrs.field(default=None, metadata=SPARSE)
+    picture: PictureChange | None = attrs.field(default=None, metadata=SPARSE)
+
+    @property
+    def is_whole_file(self) -> bool:
+        """Whether it is all of a file that came into a set, or left it."""
+        return self.id.endswith("-file")
+
+    @property
+    def is_linkable(self) -> bool:
+        """Whether a reviewer can link it to a thread. A picture or a whole file cannot be."""
+        return not (self.picture or self.is_whole_file)
 
 
-class _Touch(NamedTuple):
-    thread: str | None
-    elsewhere: bool = False
+class _Reason(NamedTuple):
+    standing: Standing
+    threads: tuple[str, ...]
+    by: tuple[str, ...]
+    linked: bool
+    elsewhere: bool
+    moved: bool
 
 
-def changes(revisions: Sequence[RevisionText], start: int, end: int) -> tuple[Change, ...]:
-    """Compare revision `start` with `end`, given those two and all between them, in order."""
-    first, last = revisions[0], revisions[-1]
-    whole = block_diff(first.text, last.text)
-    old_touches, new_touches = _touches(_descent(revisions), whole)
+class _Part(NamedTuple):
+    """Neighbouring hunks with one reason, and the stretch of each text that is shown for them."""
+
+    old: Span
+    new: Span
+    reason: _Reason
+    beside: tuple[str, ...]
+
+
+def changes(
+    revisions: Sequence[RevisionText],
+    start: int,
+    end: int,
+    threads: Sequence[Thread] = (),
+    viewer: str | None = None,
+) -> tuple[Change, ...]:
+    """Compare revision `start` with `end`, given those two and all between them, in order.
+
+    `threads` bring their claims and links. `viewer` is the account of a person who is looking.
+    """
+    history = Provenance(revisions, threads)
+    parts = (part for each in history.diff.changes for part in _parts(history, each, viewer))
+    return tuple(_change(history.diff, part, start, end) for part in parts)
+
+
+def for_review(
+    revisions: Sequence[RevisionText], threads: Sequence[Thread], viewer: str | None
+) -> tuple[Change, ...]:
+    """Compare the first revision with the last. An added or removed section is one change."""
+    history = Provenance(revisions, threads)
     found = []
-    for old, new in whole.changed:
-        touches = [*old_touches.get(old, ()), *new_touches.get(new, ())]
-        blocks = [None if old is None else whole.old[old], None if new is None else whole.new[new]]
-        found.append(_change(*(blocks if start <= end else reversed(blocks)), touches=touches))
-    return tuple(found)
+    for section in sections(history.diff, history.diff.changes):
+        parts = [part for each in section for part in _parts(history, each, viewer)]
+        if not section[1:]:
+            found += parts
+            continue
+        for reason, alike in groupby(parts, lambda part: part.reason):
+            run = list(alike)
+            old, new = extent([Hunk(part.old, part.new) for part in run])
+            beside = tuple(dict.fromkeys(thread for part in run for thread in part.beside))
+            found.append(_Part(old, new, reason, beside))
+    start, end = revisions[0].revision, revisions[-1].revision
+    return tuple(_change(history.diff, part, start, end) for part in found)
 
 
 def reaches_elsewhere(diff: BlockDiff, cause: Cause) -> bool:
-    """Tell whether an apply changed blocks away from its thread's passage."""
-    return any(_is_elsewhere(diff, pair, cause) for pair in diff.changed)
+    """Tell whether an apply changed blocks that are neither its thread's nor added beside those."""
+
+    def is_passage(pair: Pair) -> bool:
+        sides = ((diff.old, pair.old, cause.old_lines), (diff.new, pair.new, cause.new_lines))
+        return any(i is not None and lines and lines.overlaps(b[i].lines) for b, i, lines in sides)
+
+    def with_neighbours(pair: Pair) -> list[Pair]:
+        if pair.old is not None or pair.new is None:
+            return [pair]
+        return [
+            Pair(None, i) for i in range(max(pair.new - 1, 0), min(pair.new + 2, len(diff.new)))
+        ]
+
+    has_passage = bool(cause.old_lines or cause.new_lines)
+    return has_passage and not all(any(map(is_passage, with_neighbours(p))) for p in diff.changed)
 
 
-def _change(*blocks: SourceBlock | None, touches: list[_Touch]) -> Change:
-    old, new = blocks
-    was, now = old.text if old else "", new.text if new else ""
-    threads = [touch.thread for touch in touches if touch.thread]
+def _parts(history: Provenance, block: BlockChange, viewer: str | None) -> Iterator[_Part]:
+    touches = {hunk: history.touches(block, hunk) for hunk in block.hunks}
+    runs = groupby(block.hunks, lambda hunk: _reason(hunk, touches[hunk], viewer, history))
+    groups = [(reason, list(hunks)) for reason, hunks in runs]
+    if groups[1:]:
+        groups = [(why, run) for why, hunks in groups for run in adjoining(history.diff, hunks)]
+    for reason, hunks in groups:
+        old, new = extent(hunks) if groups[1:] else (block.old, block.new)
+        beside = (thread for hunk in hunks for touch in touches[hunk] for thread in touch.beside)
+        yield _Part(old, new, reason, tuple(dict.fromkeys(beside)) if _is_flagged(reason) else ())
+
+
+def _reason(hunk: Hunk, touches: list[Touch], viewer: str | None, history: Provenance) -> _Reason:
+    def is_own(touch: Touch) -> bool:
+        return (
+            viewer is not None and touch.revision.account == viewer and not touch.revision.service
+        )
+
+    unread = [touch for touch in touches if not (touch.asked or is_own(touch))]
+    standing: Standing = "asked" if any(touch.asked for touch in touches) else "own"
+    if unread:
+        standing = "claimed" if all(touch.claimed for touch in unread) else "unasked"
+    if standing != "asked" and all(t.revision.may_tick for t in touches) and history.is_tick(hunk):
+        standing = "progress"
+    threads = (each for t in touches for each in t.asked or t.claimed or t.applied)
+    return _Reason(
+        standing,
+        threads=tuple(reversed(dict.fromkeys(reversed([*threads])))),
+        by=tuple(dict.fromkeys(touch.revision.speaker for touch in touches)),
+        linked=any(touch.linked for touch in touches),
+        elsewhere=any(touch.applied and not (touch.asked or touch.claimed) for touch in touches),
+        moved=hunk.kind == "move",
+    )
+
+
+def _is_flagged(reason: _Reason) -> bool:
+    return reason.standing in ("unasked", "claimed")
+
+
+def _change(diff: SentenceDiff, part: _Part, start: int, end: int) -> Change:
+    sides = [(diff.old, part.old), (diff.new, part.new)]
+    (old, was), (new, now) = sides if start <= end else reversed(sides)
+    reason = part.reason
+    if reason.moved:  # any rewording is a change of its own
+        before = after = new.text[slice(*now)]
+        shown, in_markup = readable(new, now, new, now)
+    else:
+        before, after = old.text[slice(*was)], new.text[slice(*now)]
+        shown, in_markup = readable(old, was, new, now)
     return Change(
-        kind="added" if not old else "removed" if not new else "moved" if was == now else "changed",
-        old=was,
-        new=now,
-        old_lines=old and Lines.of(old.lines),
-        new_lines=new and Lines.of(new.lines),
-        words=word_diff(was, now),
-        thread=threads[-1] if threads else None,
-        threads=tuple(dict.fromkeys(threads)),
-        unasked=not touches or len(threads) < len(touches),
-        elsewhere=any(touch.elsewhere for touch in touches),
+        id="-".join(map(str, (*sorted((start, end)), *part.old, *part.new))),
+        kind="moved"
+        if reason.moved
+        else "changed"
+        if before and after
+        else "added"
+        if after
+        else "removed",
+        old=before,
+        new=after,
+        old_lines=_lines(old, was),
+        new_lines=_lines(new, now),
+        words=word_diff(before, after),
+        thread=reason.threads[-1] if reason.threads else None,
+        threads=reason.threads,
+        unasked=_is_flagged(reason),
+        elsewhere=reason.elsewhere,
+        standing=reason.standing,
+        by=reason.by,
+        linked=reason.linked,
+        beside=part.beside,
+        shown=shown,
+        in_markup=in_markup,
+        found=Found.at(new.document, new.to_visible(now)),
     )
 
 
-def _descent(revisions: Sequence[RevisionText]) -> list[RevisionText]:
-    """Follow the parents from the last revision to the first; a merge puts others in between."""
-    by_id = {revision.id: revision for revision in revisions}
-    line = [revisions[-1]]
-    while (parent := by_id.get(line[-1].parent or "")) and parent.revision < line[-1].revision:
-        line.append(parent)
-    return line[::-1] if line[-1] is revisions[0] else []
-
-
-def _touches(
-    line: list[RevisionText], whole: BlockDiff
-) -> tuple[dict[int | None, list[_Touch]], dict[int | None, list[_Touch]]]:
-    """Follow each block through a line of revisions. Give what touched the old and the new ones."""
-    if not line:
-        return {}, {}
-    # A block is known by its index in the first text, or else by where it was added.
-    names: dict[int, Hashable] = {index: index for index in range(len(whole.old))}
-    history: dict[Hashable, list[_Touch]] = {}
-    for before, revision in pairwise(line):
-        step = block_diff(before.text, revision.text)
-        after = {run.new + k: names[run.old + k] for run in step.same for k in range(run.size)}
-        for pair in step.changed:
-            name = (revision.id, pair.new) if pair.old is None else names[pair.old]
-            history.setdefault(name, []).extend(_touches_of(step, pair, revision))
-            if pair.new is not None:
-                after[pair.new] = name
-        names = after
-    return (
-        {index: history.get(index, []) for index in range(len(whole.old))},
-        {index: history.get(name, []) for index, name in names.items()},
-    )
-
-
-def _touches_of(step: BlockDiff, pair: Pair, revision: Revision) -> list[_Touch]:
-    if revision.thread:
-        elsewhere = any(_is_elsewhere(step, pair, cause) for cause in revision.causes)
-        return [_Touch(revision.thread, elsewhere)]
-    asked = [_Touch(cause.thread) for cause in revision.causes if _is_passage(step, pair, cause)]
-    return asked or [_Touch(None)]
-
-
-def _is_passage(diff: BlockDiff, pair: Pair, cause: Cause) -> bool:
-    sides = ((diff.old, pair.old, cause.old_lines), (diff.new, pair.new, cause.new_lines))
-    return any(
-        index is not None and lines is not None and lines.overlaps(blocks[index].lines)
-        for blocks, index, lines in sides
-    )
-
-
-def _is_elsewhere(diff: BlockDiff, pair: Pair, cause: Cause) -> bool:
-    """Nothing is away from a thread on the whole plan, nor is a block added beside a passage."""
-    if not (cause.old_lines or cause.new_lines):
-        return False
-    if pair.old is None and pair.new is not None:
-        beside = range(max(pair.new - 1, 0), min(pair.new + 2, len(diff.new)))
-        return not any(_is_passage(diff, Pair(None, index), cause) for index in beside)
-    return not _is_passage(diff, pair, cause)
+def _lines(source: Source, span: Span) -> Lines | None:
+    return Lines.of(source.lines(span)) if span.start < span.end else None

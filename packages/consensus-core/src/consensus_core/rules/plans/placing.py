@@ -12,7 +12,7 @@ from consensus_core.rules.text.visible import Span, Visible
 
 
 class Placed(NamedTuple):
-    """A change, its blocks (empty where they were removed), and the words that it added."""
+    """A change, its passage (empty where it was removed), and the words that it added."""
 
     change: Change
     span: Span
@@ -23,8 +23,8 @@ def placed(changes: Sequence[Change], alignment: Alignment) -> Iterator[Placed]:
     """Place each change."""
     new, kept = alignment.new, set(alignment.words)
     for change in changes:
-        span = _blocks_on(new.visible, change.new_lines)
-        if change.new_lines is None:
+        span = change.found.span if change.found else _blocks_on(new.visible, change.new_lines)
+        if change.new_lines is None and change.found is None:
             span = _gap(alignment, _blocks_on(alignment.old.visible, change.old_lines).start)
         runs = [
             list(run) for known, run in groupby(new.within(*span), kept.__contains__) if not known

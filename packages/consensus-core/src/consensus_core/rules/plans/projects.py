@@ -11,6 +11,8 @@ from consensus_core.rules.access.roles import Roles
 from consensus_core.rules.errors import Conflict, Invalid, NotFound
 from consensus_core.rules.wire import HIDDEN, SPARSE
 
+# Where a project is saved, inside its own folder.
+SAVED_FOLDER = ".consensus"
 DEFAULT_STATES = ("Draft", "Plan", "Working", "Finished")
 
 # A URL, git's short form user@host:path, or what `repository` makes of either.
@@ -59,8 +61,18 @@ def named(projects: Sequence[Project], name: str) -> Project:
         raise NotFound("no such project")
     if len(found) > 1:
         ids = [project.id for project in found]
-        raise Invalid("several projects have that name; give an id instead", candidates=ids)
+        raise Invalid(
+            "several projects have that name; give an id instead",
+            plain=f"several projects are named “{name}”; rename one in its settings",
+            candidates=ids,
+        )
     return found[0]
+
+
+def check_name_is_free(projects: Iterable[Project], name: str) -> None:
+    """Refuse a name that a project has, since agents and commands find a project by it."""
+    if any(project.name == name for project in projects):
+        raise Conflict(f"a project is named “{name}” already; choose another name")
 
 
 def repository(url: str) -> str | None:

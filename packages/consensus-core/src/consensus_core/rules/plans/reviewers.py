@@ -13,9 +13,10 @@ import attrs
 from consensus_core.rules.access import accounts
 from consensus_core.rules.access.accounts import Account
 from consensus_core.rules.access.callers import Caller
-from consensus_core.rules.access.roles import Roles
+from consensus_core.rules.access.roles import Right, Role, Roles
 from consensus_core.rules.errors import Forbidden, Invalid
 from consensus_core.rules.plans.plans import Plan, SignOff
+from consensus_core.rules.stamps import Stamp
 
 
 @attrs.frozen(kw_only=True)
@@ -55,10 +56,10 @@ class Team:
         kept = () if self.roles.of(caller) == "Owners" and caller.is_person else plan.asked
         return attrs.evolve(plan, asked=tuple(dict.fromkeys([*kept, *wanted])))
 
-    def check_reviewer(self, plan: Plan, caller: Caller) -> None:
+    def check_reviewer(self, plan: Plan, caller: Caller, action: str = "sign off") -> None:
         """Refuse a caller who has no say on a plan."""
-        if self.roles.of(caller) != "Owners" and caller.account.id not in plan.asked:
-            raise Forbidden("only an Owner, or a Member who was asked to review, may sign off")
+        if not role_reviews(self.roles.of(caller), asked=caller.account.id in plan.asked):
+            raise Forbidden(f"only an Owner, or a Member who was asked to review, may {action}")
 
     def is_content(self, plan: Plan, also: str | None = None) -> bool:
         """Tell whether this revision has every approval that it needs, counting one more."""
@@ -67,11 +68,26 @@ class Team:
 
     def awaited(self, plan: Plan) -> set[str]:
         """Give the ids of the accounts whose verdicts a plan waits for."""
-        if plan.review is None:
+        return self._lacking(plan, _approvers(plan)) if plan.review else set()
+
+    def awaited_after(self, plan: Plan, approver: str) -> set[str]:
+        """Give the accounts whose approval a plan would still need after one more."""
+        if self.is_content(plan, also=approver):
             return set()
-        pending = self._asked(plan) - _approvers(plan)
-        has_owner = self._owners & (pending | _approvers(plan))
+        return self._lacking(plan, _approvers(plan) | {approver})
+
+    def _lacking(self, plan: Plan, approvers: set[str]) -> set[str]:
+        pending = self._asked(plan) - approvers
+        has_owner = self._owners & (pending | approvers)
         return pending if pending and has_owner else pending | self._owners
+
+    def returns_to(self, authors: Sequence[Stamp], caller: Caller) -> bool:
+        """Tell whether a sent-back plan is a caller's to revise: as an author, or else an Owner."""
+        writers = {each.id for each in self.accounts if self.roles.grants(each, Right.WRITE)}
+        present = {(each.account, each.service) for each in authors if each.account in writers}
+        if present:
+            return (caller.account.id, caller.service) in present
+        return caller.is_person and caller.account.id in self._owners
 
     def reviewers(self, plan: Plan) -> tuple[Reviewer, ...]:
         """List who was asked, and whoever else has given a verdict on this revision."""
@@ -99,12 +115,24 @@ class Team:
         return {each.id for each in self.eligible if each.id in plan.asked}
 
 
+def role_reviews(role: Role | None, *, asked: bool) -> bool:
+    """Tell whether a role may give a verdict on a plan, given whether its holder was asked to."""
+    return role == "Owners" or (role == "Members" and asked)
+
+
+def is_objected_to(plan: Plan) -> bool:
+    """Tell whether someone's last word on the current revision was to send it back."""
+    return any(each.verdict == "revise" for each in _verdicts(plan).values())
+
+
 def _verdicts(plan: Plan) -> dict[str, SignOff]:
-    """Give each account's last verdict on the current revision."""
+    """Give each account's last verdict on the current revision, or on it before some ticks."""
+    standing = plan.sign_off and plan.sign_off.current and plan.was_approved
+    first = plan.sign_off.revision if plan.sign_off and standing else plan.revision
     return {
         each.account: attrs.evolve(each, current=True)
         for each in plan.sign_offs
-        if each.account and each.revision == plan.revision
+        if each.account and first <= each.revision <= plan.revision
     }
 
 

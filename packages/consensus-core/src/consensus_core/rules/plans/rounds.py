@@ -1,29 +1,26 @@
 """Review rounds: an agent submits its whole text, and a person gives a verdict."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import attrs
 
 from consensus_core.rules import limits
-from consensus_core.rules.errors import Conflict
-from consensus_core.rules.plans import plans, revising, threads
-from consensus_core.rules.plans.plans import Cause, Plan, Review, Revision, SignOff
-from consensus_core.rules.plans.reviewers import Team
+from consensus_core.rules.errors import Conflict, Invalid
+from consensus_core.rules.plans import baselines, offers, plans, responses, revising, threads, turns
+from consensus_core.rules.plans.plans import BuildMode, Cause, Plan, Review, Revision, SignOff
+from consensus_core.rules.plans.reviewers import Team, is_objected_to
 from consensus_core.rules.plans.revising import Draft
-from consensus_core.rules.plans.threads import PassageChange, Reply, Thread
+from consensus_core.rules.plans.threads import Thread
 from consensus_core.rules.stamps import Stamp
 from consensus_core.rules.text.alignment import align
 from consensus_core.rules.text.edits import Splice, edit_for
 from consensus_core.rules.text.lines import split_lines
 from consensus_core.rules.text.merge import MergeConflict, merge
-from consensus_core.rules.text.passages import grew
 from consensus_core.rules.text.sequences import differences
 from consensus_core.rules.text.visible import Span, Visible
-from consensus_core.rules.text.word_diff import word_diff
 from consensus_core.rules.values import recast
 
 _UNTITLED = "Untitled plan"
-_UNSETTLED = "some threads are not applied yet; settle them, or approve with Anyway"
 
 
 @attrs.frozen(kw_only=True)
@@ -38,25 +35,57 @@ class Submission:
 
 
 def title_of(document: Visible) -> str:
-    """Title a submission by its first heading."""
+    """Give a text's first heading, which was a submission's title in 0.1.0."""
     return (document.first_heading() or _UNTITLED)[: limits.NAME_CHARACTERS].rstrip()
 
 
 def continues(plan: Plan, last: Submission, title: str) -> bool:
-    """Tell a plan's next round from a new plan: after an approval, a new title starts one."""
+    """Tell a plan's next round from a new plan by its title, as 0.1.0 did."""
     approved = plan.review is None and plan.sign_off and plan.sign_off.verdict == "approve"
     retitled = title not in (last.title, plan.title)
     return not (plan.archived or plan.trashed or (approved and retitled))
 
 
+def must_resemble(plan: Plan) -> list[int]:
+    """List the revisions of which a submission must resemble one, or else be a new plan.
+
+    There are none before an approval, so a plan under review can be wholly rewritten.
+    """
+    if not (plan.sign_off and plan.was_approved):
+        return []
+    return [plan.sign_off.revision, *([plan.revision] if plan.review else [])]
+
+
 def ask_for_review(plan: Plan, stamp: Stamp, team: Team) -> Plan:
     """Make the plan wait for verdicts, unless it does already or this very text is approved."""
+    plan = _past_go_ahead(plan)
     approved = plan.sign_off and plan.sign_off.current and plan.sign_off.verdict == "approve"
     if (approved and (not plan.asked or team.is_content(plan))) or (
         plan.review and plan.review.revision == plan.revision
     ):
         return plan
-    return attrs.evolve(plan, review=recast(stamp, Review, revision=plan.revision))
+    return attrs.evolve(plan, review=recast(stamp, Review, revision=plan.revision), requested=stamp)
+
+
+def offering(plan: Plan, modes: Sequence[BuildMode]) -> Plan:
+    """Set the build modes that an approval of the waiting submission may choose from."""
+    review = plan.review and attrs.evolve(plan.review, modes=tuple(dict.fromkeys(modes)))
+    return attrs.evolve(plan, review=review)
+
+
+def _past_go_ahead(plan: Plan) -> Plan:
+    earlier = plan.went_ahead and attrs.evolve(plan.went_ahead, current=False)
+    return attrs.evolve(plan, went_ahead=earlier)
+
+
+def _check_mode(plan: Plan, verdict: SignOff) -> None:
+    if verdict.mode and verdict.verdict != "approve":
+        raise Invalid("Mode says how the build runs, so it goes only with an approval")
+    if verdict.mode and not (plan.review and verdict.mode in plan.review.modes):
+        raise Conflict(
+            f"no waiting agent offers the mode {verdict.mode}; approve without a Mode",
+            plain="the agent that offered this choice has stopped waiting; approve without it",
+        )
 
 
 def is_another_agents(plan: Plan, speaker: str) -> bool:
@@ -66,7 +95,7 @@ def is_another_agents(plan: Plan, speaker: str) -> bool:
 
 def verdict_on(plan: Plan) -> SignOff | None:
     """Give the answer to a plan's last submission. An approval of another text is none."""
-    given = None if plan.review else plan.sign_off
+    given = None if plan.review or plan.is_built_unapproved else plan.sign_off
     return given if given and (given.current or given.verdict == "revise") else None
 
 
@@ -94,7 +123,7 @@ def next_round(
     """Merge a submission, which reads as `document`, with what others did since its `base`."""
     merged = merge(base, current, text)
     if merged.text == text:
-        return Draft(text, text != current, align(before, document)), merged.conflicts
+        return Draft(text, text != current, align(before, document), current), merged.conflicts
     return revising.draft(current, before, merged.text), merged.conflicts
 
 
@@ -111,21 +140,10 @@ def answer(
 
     The thread moves onto the new words and takes a reply with the diff: the reviewer's turn.
     """
-    if thread.span is None:
+    (response,) = responses.to_threads(new, [thread], revision.speaker)
+    if not response.words:
         return None
-    passage = revising.answered_passage(thread, new)
-    moved = thread.moved_to(new.after, passage)
-    was, now = _words(new.before, thread.span), _words(new.after, passage)
-    if was == now and not grew(new.alignment, thread.span):
-        return None
-    if was == now:
-        was, now = _block_words(new.before, thread.span), _block_words(new.after, passage)
-    change = PassageChange(
-        revision=revision.revision, revision_id=revision.id, words=word_diff(was, now)
-    )
-    text = f"{'Changed' if passage else 'Removed'} this passage in revision {revision.revision}."
-    post = recast(recast(revision, Stamp), Reply, id=reply_id, text=text, change=change)
-    return threads.reply(moved, post), revising.cause(thread, new, passage)
+    return responses.reported(response, new, revision, reply_id), response.cause
 
 
 def suggest_instead(
@@ -144,18 +162,21 @@ def suggest_instead(
 
 
 def shows_change(thread: Thread) -> bool:
-    """Tell whether a thread's last word is a change that a submission made for it."""
-    return thread.state != "applied" and thread.replies[-1].change is not None
+    """Tell whether a thread's last word is a change that it asked for, and that still stands."""
+    change = offers.made_change(thread)
+    return bool(change and change == thread.replies[-1].change and not change.claimed)
 
 
 def unapplied(discussion: Sequence[Thread]) -> list[Thread]:
     """List the threads that stand in the way of an approval. A build log never does."""
-    return [thread for thread in discussion if thread.state != "applied" and not thread.build]
+    return [thread for thread in discussion if thread.state != "applied" and not thread.is_on_build]
 
 
 def check_agreed(plan: Plan, discussion: Sequence[Thread]) -> None:
     """Refuse to build a plan that is not settled. One that nobody was asked to judge may be."""
     verdict = plan.sign_off
+    if plan.is_built_unapproved:
+        raise Conflict("its agent went ahead without an approval; approve it before it is built")
     if verdict and verdict.verdict == "revise":
         raise Conflict("the plan was sent back; approve it before it is built")
     if verdict and not verdict.current:
@@ -171,7 +192,15 @@ def check_agreed(plan: Plan, discussion: Sequence[Thread]) -> None:
         if not (verdict and thread.id in verdict.anyway and thread.replies[-1].at <= verdict.at)
     ]
     if open_ones:
-        raise Conflict(_UNSETTLED, threads=open_ones)
+        raise _unsettled(open_ones)
+
+
+def _unsettled(thread_ids: Sequence[str]) -> Conflict:
+    return Conflict(
+        "some threads are not applied yet; settle them, or approve with Anyway",
+        plain="some threads are not done yet; settle them, or approve the plan over them",
+        threads=thread_ids,
+    )
 
 
 def sign_off(
@@ -181,23 +210,35 @@ def sign_off(
     plans.check_is_plan(plan, "sign-off")
     if verdict.revision != plan.revision:
         raise plans.stale(plan, verdict.revision, "review")
+    _check_mode(plan, verdict)
+    plan = _past_go_ahead(plan)
     if verdict.verdict == "approve":
         passed_over = tuple(thread.id for thread in unapplied(discussion))
         if passed_over and not anyway:
-            raise Conflict(_UNSETTLED, threads=passed_over)
+            raise _unsettled(passed_over)
         partial = not team.is_content(plan, also=verdict.account)
         verdict = attrs.evolve(verdict, anyway=passed_over, partial=partial)
     # It comes after the last verdict and every reply, whatever the clock says.
     earlier = [t.replies[-1].at for t in discussion] + [v.at + threads.TICK for v in plan.sign_offs]
     verdict = attrs.evolve(verdict, at=max([verdict.at, *earlier]))
-    plan = plan.with_sign_offs(*plan.sign_offs, verdict)
-    return plan if verdict.partial else attrs.evolve(plan, review=None)
+    plan = baselines.cleared(plan.with_sign_offs(*plan.sign_offs, verdict), verdict.account)
+    # An approval that is not enough by itself leaves the plan waiting, even if it was not before.
+    # But another reviewer's send-back of this very text stands, and its author has yet to answer.
+    waiting = plan.review or (None if is_objected_to(plan) else recast(verdict, Review))
+    return attrs.evolve(plan, review=waiting if verdict.partial else None)
 
 
-def _words(document: Visible, span: Span | None) -> str:
-    return document.text[span.start : span.end] if span else ""
+def why_review(plan: Plan, review: Review, account: str, names: Mapping[str, str]) -> str:
+    """Say why a plan waits for an account's verdict."""
+    who, number = turns.display(review.speaker, names), review.revision
+    if plan.review is None:
+        return f"{who} changed it after it was approved"
+    if any(each.partial and each.at == review.at for each in plan.sign_offs):
+        return f"{who} approved revision {number}, and it needs your approval too"
+    whose = "your review" if account in plan.asked else "review"
+    return f"{who} submitted revision {number} for {whose}"
 
 
-def _block_words(document: Visible, span: Span | None) -> str:
-    blocks = [document.blocks[index] for index in document.blocks_of(span)] if span else []
-    return document.text[blocks[0].start : blocks[-1].end] if blocks else ""
+def authors(plan: Plan, creator: Stamp) -> list[Stamp]:
+    """List those to whom a plan goes when it is sent back."""
+    return [each for each in (plan.submitted, plan.requested) if each] or [creator]

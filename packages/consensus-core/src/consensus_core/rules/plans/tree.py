@@ -7,14 +7,17 @@ trash keeps what was under it. A change gives the items that it alters, for the 
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Literal, TypeAlias
+from datetime import datetime
+from typing import Literal, Self, TypeAlias
 
 import attrs
 
 from consensus_core.rules import limits
 from consensus_core.rules.errors import Conflict, Invalid, NotFound
+from consensus_core.rules.plans import naming
+from consensus_core.rules.plans.field_changes import FieldChanges, recorded
 from consensus_core.rules.plans.projects import Project
-from consensus_core.rules.wire import SPARSE
+from consensus_core.rules.wire import HIDDEN, SPARSE
 
 ItemKind: TypeAlias = Literal["folder", "plan", "document"]
 Shelf: TypeAlias = Literal["tree", "archive", "trash"]
@@ -31,8 +34,14 @@ class Item:
     position: int = 0
     name: str | None = None
     shelf: Shelf = "tree"
-    # Where an item in the trash came from.
+    # Where an item in the archive or the trash came from.
     former_parent: str | None = None
+    name_changes: FieldChanges = attrs.field(default=(), metadata=HIDDEN, repr=False)
+
+    def renamed(self, name: str, now: datetime) -> Self:
+        """Rename a folder, and record that for merges."""
+        changes = recorded(self.name_changes, self.name or name, name, now)
+        return attrs.evolve(self, name=name, name_changes=changes)
 
 
 @attrs.frozen(kw_only=True)
@@ -139,22 +148,18 @@ class Tree:
 
     def objection(self, kind: ItemKind, parent: str | None, height: int = 1) -> str | None:
         """Say why an item cannot go into `parent`, if it cannot."""
-        holder = self.items.get(parent) if parent else None
-        context = self.project.context_folder
-        if parent is not None and (holder is None or holder.shelf != "tree"):
-            return "Parent is not a folder or plan in this project's tree"
-        if (kind == "document") != (parent == context):
-            return f"documents, and nothing else, go in the Context folder ({context})"
-        if holder and holder.kind != "folder" and (holder.kind, kind) != ("plan", "plan"):
-            return f"a {holder.kind} cannot hold a {kind}"
-        if not self._has_room(parent, height):
-            return f"the tree would be too deep; the limit is {limits.TREE_DEPTH} levels"
-        return None
+        refusal = self._refusal(kind, parent, height)
+        return refusal.message if refusal else None
 
     def check_place(self, kind: ItemKind, parent: str | None, height: int = 1) -> None:
         """Refuse to put an item where it cannot go."""
-        if objection := self.objection(kind, parent, height):
-            raise Invalid(objection)
+        if refusal := self._refusal(kind, parent, height):
+            raise refusal
+
+    def named_apart(self, item: Item, parent: str | None) -> Item:
+        """Rename the copy of a folder, if a folder in `parent` has its name."""
+        taken = {sibling.name for sibling in self.children(parent)}
+        return attrs.evolve(item, name=naming.copied(item.name, taken)) if item.name else item
 
     def received(
         self, source: "Tree", item: Item, parent: str | None, before: str | None = None
@@ -178,9 +183,11 @@ class Tree:
     def put_away(self, item: Item, shelf: Shelf) -> list[Item]:
         """Take an item, with all under it, out of the tree into the archive or the trash."""
         root, *rest = self._shelved(self.walk([item]), shelf)
-        origin = item.parent if shelf == "trash" else None
         position = _end(self.children(None, shelf))
-        return [attrs.evolve(root, parent=None, former_parent=origin, position=position), *rest]
+        return [
+            attrs.evolve(root, parent=None, former_parent=item.parent, position=position),
+            *rest,
+        ]
 
     def adopt(self, item: Item, root: str | None = None) -> Item:
         """Add an imported item: under its parent or `root` if it can go there, else by default."""
@@ -198,7 +205,7 @@ class Tree:
         return item
 
     def way_back(self, source: "Tree", item: Item) -> str | None:
-        """Choose the parent for an item out of the trash: its old one, if that can hold it."""
+        """Choose the parent for an item that is restored: its old one, if that can hold it."""
         if self.objection(item.kind, item.former_parent, source.height(item)) is None:
             return item.former_parent
         return self.default_parent(item.kind)
@@ -206,6 +213,23 @@ class Tree:
     def default_parent(self, kind: ItemKind) -> str | None:
         """Choose where an item goes when no place is named."""
         return self.project.context_folder if kind == "document" else None
+
+    def _refusal(self, kind: ItemKind, parent: str | None, height: int) -> Invalid | None:
+        holder = self.items.get(parent) if parent else None
+        context = self.project.context_folder
+        if parent is not None and (holder is None or holder.shelf != "tree"):
+            return Invalid(
+                "Parent is not a folder or plan in this project's tree",
+                plain="that place is no longer in the project; choose another",
+            )
+        if (kind == "document") != (parent == context):
+            rule = "documents, and nothing else, go in the Context folder"
+            return Invalid(f"{rule} ({context})", plain=rule)
+        if holder and holder.kind != "folder" and (holder.kind, kind) != ("plan", "plan"):
+            return Invalid(f"a {holder.kind} cannot hold a {kind}")
+        if not self._has_room(parent, height):
+            return Invalid(f"the tree would be too deep; the limit is {limits.TREE_DEPTH} levels")
+        return None
 
     def _has_room(self, parent: str | None, height: int) -> bool:
         return len(self.lineage(parent)) + height <= limits.TREE_DEPTH

@@ -22,7 +22,7 @@ from consensus_core.rules.wire import SPARSE
 NextStep: TypeAlias = Literal["reply", "answer", "review", "apply"]
 
 
-class Gist(NamedTuple):
+class ThreadSummary(NamedTuple):
     """All that turns and tallies need of a thread."""
 
     state: ThreadState
@@ -78,7 +78,7 @@ def display(speaker: str, names: Mapping[str, str]) -> str:
 def participants(
     accounts: Sequence[Account],
     roles: Roles,
-    gists: Iterable[Gist],
+    gists: Iterable[ThreadSummary],
     caller: Caller,
     connections: Iterable[Connection] = (),
 ) -> tuple[Participant, ...]:
@@ -100,7 +100,7 @@ def participants(
     )
 
 
-def turn(gist: Gist, speakers: Iterable[Participant]) -> tuple[str, ...]:
+def turn(gist: ThreadSummary, speakers: Iterable[Participant]) -> tuple[str, ...]:
     """List whom a thread waits on."""
     if gist.state == "applied":
         return ()
@@ -128,11 +128,14 @@ def why(thread: Thread, speaker: str, names: Mapping[str, str]) -> tuple[NextSte
         )
     last = thread.replies[-1]
     who = display(last.speaker, names)
-    asker = thread.replies[0].speaker
+    asker, line = thread.replies[0].speaker, thread.line_anchor
     reasons: list[tuple[object, NextStep, str]] = [
+        (last.change and thread.undone, "reply", "made a change that is no longer in the text"),
+        (last.change and last.change.claimed, "review", "claims a change for it; accept or reply"),
         (last.change, "review", "changed the passage; accept the change or reply"),
         (last.edits, "review", "suggested wording"),
         (thread.build and last.speaker == asker, "review", "reported a build"),
+        (line and last.speaker == asker, "reply", f"commented on {line and line.place}"),
         (thread.question and last.speaker == asker, "answer", "asked for an answer, not a rewrite"),
         (thread.question and speaker == asker, "review", "answered your question"),
         (thread.reopened, "reply", "replied last, and the thread is open again"),
@@ -142,7 +145,7 @@ def why(thread: Thread, speaker: str, names: Mapping[str, str]) -> tuple[NextSte
     return next((step, f"{who} {did}") for holds, step, did in reasons if holds)
 
 
-def tally(gists: Sequence[Gist], speakers: Sequence[Participant]) -> Tally:
+def tally(gists: Sequence[ThreadSummary], speakers: Sequence[Participant]) -> Tally:
     """Count a plan's threads."""
     states = Counter(gist.state for gist in gists)
     waiting = Counter(name for gist in gists for name in turn(gist, speakers))
@@ -169,3 +172,6 @@ def state_line(counts: Tally, speaker: str) -> str:
         (counts.detached, f"{counts.detached} detached"),
     ]
     return " · ".join(text for count, text in parts if count) or "no threads yet"
+
+
+Gist = ThreadSummary  # its name in 0.1.0

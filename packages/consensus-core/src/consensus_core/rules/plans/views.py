@@ -10,13 +10,14 @@ from consensus_core.rules.access.accounts import AccountType
 from consensus_core.rules.access.callers import Caller
 from consensus_core.rules.access.licences import Licence
 from consensus_core.rules.access.tokens import Writes
-from consensus_core.rules.plans import turns
-from consensus_core.rules.plans.plans import Plan
+from consensus_core.rules.plans import stages, turns
+from consensus_core.rules.plans.plans import Plan, SetFile
 from consensus_core.rules.plans.projects import Project, ProjectSettings
 from consensus_core.rules.plans.reviewers import Reviewer, Team
-from consensus_core.rules.plans.threads import Thread
+from consensus_core.rules.plans.stages import Stage
+from consensus_core.rules.plans.threads import Thread, may_resolve
 from consensus_core.rules.plans.tree import ItemKind, Node, Tree
-from consensus_core.rules.plans.turns import Gist, Participant, Tally
+from consensus_core.rules.plans.turns import Participant, Tally, ThreadSummary
 from consensus_core.rules.values import recast
 from consensus_core.rules.wire import SPARSE
 
@@ -61,10 +62,11 @@ class Me:
 
 @attrs.frozen(kw_only=True)
 class ThreadView(Thread):
-    """A thread, and whom it waits on."""
+    """A thread, whom it waits on, and whether the caller's role lets them resolve it."""
 
     turn: tuple[str, ...]
     waiting_on_me: bool
+    may_resolve: bool = attrs.field(default=True, metadata=SPARSE)
 
 
 @attrs.frozen(kw_only=True)
@@ -73,6 +75,7 @@ class Summary(Plan):
 
     tally: Tally
     state_line: str
+    stage: Stage | None = attrs.field(default=None, metadata=SPARSE)
     reviewers: tuple[Reviewer, ...] = attrs.field(default=(), metadata=SPARSE)
 
 
@@ -114,9 +117,15 @@ class ListedNode:
     state: str | None = None
     tally: Tally | None = attrs.field(default=None, metadata=SPARSE)
     state_line: str | None = attrs.field(default=None, metadata=SPARSE)
+    stage: Stage | None = attrs.field(default=None, metadata=SPARSE)
     created: datetime | None = attrs.field(default=None, metadata=SPARSE)
     updated: datetime | None = attrs.field(default=None, metadata=SPARSE)
     archived: bool = attrs.field(default=False, metadata=SPARSE)
+    files: tuple[SetFile, ...] = attrs.field(default=(), metadata=SPARSE)
+
+    def keeps(self, item_id: str) -> bool:
+        """Tell whether this is a set, and an item is a file that cannot be taken from under it."""
+        return any(each.id == item_id and not each.removed for each in self.files)
 
 
 @attrs.frozen(kw_only=True)
@@ -151,15 +160,23 @@ _FILTERS: dict[ThreadFilter, Callable[[ThreadView], bool]] = {
 class Viewpoint:
     """One plan's threads and speakers, seen by the speaker `me`."""
 
-    gists: Sequence[Gist]
+    gists: Sequence[ThreadSummary]
     speakers: tuple[Participant, ...]
     me: str
     team: Team
+    caller: Caller | None = None
+    # Speakers whose turn it never is on this plan.
+    bystanders: frozenset[str] = frozenset()
+
+    @property
+    def _parties(self) -> list[Participant]:
+        return [each for each in self.speakers if each.name not in self.bystanders]
 
     def thread(self, thread: Thread) -> ThreadView:
         """Show a thread."""
-        turn = turns.turn(Gist.of(thread), self.speakers)
-        return recast(thread, ThreadView, turn=turn, waiting_on_me=self.me in turn)
+        turn = turns.turn(ThreadSummary.of(thread), self._parties)
+        may = self.caller is None or may_resolve(thread, self.caller, self.team.roles)
+        return recast(thread, ThreadView, turn=turn, waiting_on_me=self.me in turn, may_resolve=may)
 
     def threads(
         self, threads: Sequence[Thread], keep: ThreadFilter = "all"
@@ -167,12 +184,18 @@ class Viewpoint:
         """Show the threads that pass a filter."""
         return tuple(filter(_FILTERS[keep], map(self.thread, threads)))
 
-    def summary(self, plan: Plan) -> Summary:
-        """Show the plan."""
-        tally = turns.tally(self.gists, self.speakers)
+    def summary(self, plan: Plan, stage: Stage | None = None) -> Summary:
+        """Show the plan. Without its `stage`, it is taken to have no build and to be in no set."""
+        tally = turns.tally(self.gists, self._parties)
+        tally = attrs.evolve(tally, waiting_on=tally.waiting_on | dict.fromkeys(self.bystanders, 0))
         line = "a document" if plan.kind == "document" else turns.state_line(tally, self.me)
         return recast(
-            plan, Summary, tally=tally, state_line=line, reviewers=self.team.reviewers(plan)
+            plan,
+            Summary,
+            tally=tally,
+            state_line=line,
+            stage=stage or stages.of(plan),
+            reviewers=self.team.reviewers(plan),
         )
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from consensus_core.rules.reports import titles
 from consensus_core.rules.reports.outline import Discussion, Post, Section
 from consensus_core.rules.text.lines import BOM, with_endings
 from consensus_core.rules.text.markdown import parse
@@ -19,7 +20,7 @@ def document(sections: Sequence[Section]) -> str:
 def _section(section: Section) -> Iterator[str]:
     yield f"# {_literal(section.title)}"
     yield _literal(" · ".join(section.facts))
-    yield _embedded(section.text)
+    yield _embedded(_without_title(section))
     if section.discussions:
         yield "## Threads"
     for discussion in section.discussions:
@@ -53,6 +54,14 @@ def _diff(words: Sequence[Words]) -> str:
         *(f"+ {line}" for line in now.splitlines()),
     ]
     return _fenced("\n".join(lines), "diff")
+
+
+def _without_title(section: Section) -> str:
+    text = with_endings(section.text.removeprefix(BOM), "\n")
+    if (heading := titles.repeated(section.title, text)) is None:
+        return text
+    lines = text.split("\n")
+    return "\n".join([*lines[: heading.start], *lines[heading.end :]]).lstrip("\n")
 
 
 def _embedded(markdown: str) -> str:

@@ -19,13 +19,25 @@ class FileChange:
     after: str | None
 
 
+@attrs.frozen
+class FolderState:
+    """A folder at one moment: git's id for the tree of its files, and the paths that it ignores."""
+
+    tree: str
+    ignored: tuple[str, ...]
+
+
 @attrs.frozen(kw_only=True)
-class Footprint:
+class RunChanges:
     """What one run changed, in order. It is kept with the plan, and outlives the run's record."""
 
     folder: str
     started: datetime
     changes: tuple[FileChange, ...]
+    # While an agent program is at work, its changes are all that differs from this.
+    start: FolderState | None = None
+    # Whether the run ended with no build log, and nobody has chosen to keep what it left.
+    leftover: bool = False
 
 
 @attrs.frozen(kw_only=True)
@@ -37,7 +49,7 @@ class Patch:
     cut_short: bool = False
 
 
-def covered(log: Thread, footprints: Sequence[Footprint], folder: str) -> list[Footprint]:
+def covered(log: Thread, footprints: Sequence[RunChanges], folder: str) -> list[RunChanges]:
     """List what a build log answers for: the runs up to the last one that posted in it."""
     worked = log.build.worked if log.build else None
     return [
@@ -52,7 +64,7 @@ def is_due(log: Thread, live: Sequence[Run]) -> bool:
     return bool(log.resolved and log.git and log.git.pending) and not at_work
 
 
-def changes(footprints: Sequence[Footprint]) -> tuple[FileChange, ...]:
+def changes(footprints: Sequence[RunChanges]) -> tuple[FileChange, ...]:
     """Put the changes of some runs in one list."""
     return tuple(change for footprint in footprints for change in footprint.changes)
 
@@ -70,3 +82,6 @@ def message(plan: Plan, log: Thread) -> str:
     """Write a commit's message: the plan's title, the log, and the builder's later replies."""
     posts = [reply.text for reply in log.replies if reply.service and reply.token]
     return "\n\n".join([" ".join(plan.title.split()), *posts]) + "\n"
+
+
+Footprint = RunChanges  # its name in 0.1.0

@@ -8,17 +8,22 @@ from typing import Any, Literal, TypeAlias
 import attrs
 
 from consensus_core.rules import limits
-from consensus_core.rules.errors import Invalid
+from consensus_core.rules.errors import Invalid, Unavailable
 from consensus_core.rules.wire import HIDDEN, SPARSE, wire_name
 
 Kind: TypeAlias = Literal[
-    "claude-cli", "codex-cli", "command", "ollama", "openai-compatible", "anthropic"
+    "claude-cli", "codex-cli", "command", "ollama", "openai-compatible", "anthropic", "openai"
 ]
 
 PROGRAMS: tuple[Kind, ...] = ("claude-cli", "codex-cli", "command")
 
 _NOT_IN_NAME = re.compile(r"[^A-Za-z0-9.:-]+")
 _URL = re.compile(r"https?://(?:\[[0-9A-Fa-f:.]+\]|[^\s/?#@:]+)(?::([0-9]{1,5}))?(?:/[^\s?#]*)?")
+_OPENAI = re.compile(r"https://([a-z0-9-]+\.)?api\.openai\.com(:443)?(/|$)", re.IGNORECASE)
+_AZURE = re.compile(r"https://[a-z0-9-]+\.openai\.azure\.(com|us)(:443)?(/|$)", re.IGNORECASE)
+# Release 0.1.0 chose this for OPENAI_API_KEY.
+_RETIRED = re.compile(r"gpt-5-mini(-2025-08-07)?")
+_MODELS_NAMED = 30
 _PORTS = range(1, 65536)
 _KEY = re.compile(r"[!-~]{0,4096}")
 _VARIABLE = re.compile(r"([A-Z_][A-Z0-9_]{0,99})?")
@@ -29,6 +34,7 @@ _RANGES = {
     "context": (1024, 100_000_000),
     "rounds": (1, 1000),
     "max_tokens": (0, 10_000_000),
+    "daily_tokens": (0, 10**12),
 }
 # Where a kind's defaults differ from the class's.
 _DEFAULTS: dict[Kind, dict[str, Any]] = {
@@ -37,6 +43,7 @@ _DEFAULTS: dict[Kind, dict[str, Any]] = {
     "command": {"context": 200_000},
     "ollama": {"url": "http://127.0.0.1:11434"},
     "openai-compatible": {},
+    "openai": {"url": "https://api.openai.com/v1", "context": 128_000},
     "anthropic": {"url": "https://api.anthropic.com/v1", "context": 200_000, "max_tokens": 16_384},
 }
 
@@ -76,6 +83,8 @@ class Connection:
     rounds: int = 30
     # 0 leaves it to the provider.
     max_tokens: int = 0
+    # For all that asks it in a day. 0 is no limit.
+    daily_tokens: int = 0
     prompts: Prompts = Prompts()
     unchecked: Unchecked = Unchecked()
 
@@ -135,6 +144,7 @@ def changed(before: Connection, given: Mapping[str, Any]) -> Connection:
     after = attrs.evolve(after, **blanks, name=after.name or _default_name(after))
     if problems := list(_problems(after)):
         raise Invalid.listing(problems, "the connection is not valid")
+    _check_key_stays(before, after, given)
     return after
 
 
@@ -158,12 +168,81 @@ def is_address(url: str) -> bool:
     return found is not None and int(found[1] or 1) in _PORTS
 
 
+def is_same_address(one: str, other: str) -> bool:
+    """Tell whether a secret for one URL may go to another. A host's paths may have other owners."""
+    return one.rstrip("/") == other.rstrip("/")
+
+
+def is_openai(url: str) -> bool:
+    """Tell whether an address is OpenAI's own, in any region."""
+    return bool(_OPENAI.match(url))
+
+
+def is_azure(url: str) -> bool:
+    """Tell whether an address is that of Azure OpenAI."""
+    return bool(_AZURE.match(url))
+
+
+def protocol(connection: Connection) -> Kind:
+    """Choose how to speak to a connection. OpenAI itself is spoken to through Responses."""
+    is_moved = connection.kind == "openai-compatible" and is_openai(connection.url)
+    return "openai" if is_moved else connection.kind
+
+
+def warning(connection: Connection) -> str | None:
+    """Say what a connection's owner must do, if its model is known to be gone."""
+    if is_openai(connection.url) and _RETIRED.fullmatch(connection.model):
+        return f"OpenAI has retired {connection.model}; {_choose_another(connection)}."
+    return None
+
+
+def how_to_change_model(connection: Connection) -> str:
+    """Say what to do about a model that its provider does not have."""
+    return f"{connection.model} may be retired or misspelt, so {_choose_another(connection)}"
+
+
+def with_model_from(connection: Connection, offered: Sequence[str]) -> Connection:
+    """Complete a connection that the environment gave with no model, or ask for one.
+
+    Anthropic's smallest model keeps its family's name, and is listed with the newest first.
+    """
+    if connection.kind == "anthropic" and (small := [each for each in offered if "haiku" in each]):
+        return attrs.evolve(connection, model=small[0])
+    more = len(offered) - _MODELS_NAMED
+    names = ", ".join(offered[:_MODELS_NAMED]) + (f" and {more} more" if more > 0 else "")
+    raise Unavailable(
+        f"no model is chosen; set {connection.id.upper()}_MODEL for the server, or add a "
+        f"connection under Models. The provider offers {names or 'none'}"
+    )
+
+
 def split(line: str, name: str) -> list[str]:
     """Split a command line into words. Of a shell, only its quoting applies."""
     try:
         return shlex.split(line)
     except ValueError as error:
         raise Invalid(f"{name} cannot be split into words: {str(error).lower()}") from None
+
+
+def _choose_another(connection: Connection) -> str:
+    if connection.key_env == f"{connection.id.upper()}_API_KEY":  # it is the environment's
+        return f"choose another in {connection.id.upper()}_MODEL"
+    return f"choose another under Models, or with `consensus models choose {connection.name}`"
+
+
+def _check_key_stays(before: Connection, after: Connection, given: Mapping[str, Any]) -> None:
+    if is_same_address(before.url, after.url):
+        return
+    if after.key and not (given.get("key") or "").strip():
+        raise Invalid(
+            "Key is required, since Url changes and the stored key is only for the old address",
+            plain="the address has changed, so type the API key again, or remove the key first",
+        )
+    if after.key_env and not after.key and given.get("key_env") is None:
+        raise Invalid(
+            "KeyEnv is required again, since Url changes",
+            plain="the address has changed, so give the key again",
+        )
 
 
 def _default_name(connection: Connection) -> str:

@@ -79,6 +79,8 @@ class Turn:
     # Whether it ran into the limit on an answer's length.
     cut_short: bool = False
     native: Any = None
+    # Whether the talk before it has changed since, which voids any thinking that was signed.
+    is_stale: bool = False
 
 
 @attrs.frozen
@@ -108,13 +110,20 @@ class Access:
 
 @attrs.frozen(kw_only=True)
 class Request:
-    """What a model is asked. With `last` it must answer, and call nothing."""
+    """What a model is asked. With `last` it must answer, and call nothing.
+
+    `schema` is a JSON Schema for the answer. A provider may not keep to it, so read any answer.
+    `timeout` and `max_tokens` can only lower the connection's own.
+    """
 
     system: str = ""
     messages: Sequence[Message]
     tools: Sequence[Tool] = ()
     last: bool = False
     access: Access | None = None
+    schema: Json | None = None
+    timeout: float | None = None
+    max_tokens: int = 0
 
     @property
     def prompt(self) -> str:
@@ -130,6 +139,11 @@ def estimate(text: str) -> int:
 def weight(tools: Sequence[Tool]) -> int:
     """Guess how many tokens the description of some tools takes."""
     return sum(estimate(t.name + t.description + json.dumps(t.schema)) for t in tools)
+
+
+def size(request: Request) -> int:
+    """Guess how many tokens a request takes."""
+    return estimate(request.system) + weight(request.tools) + sum(map(_size, request.messages))
 
 
 def clipped(text: str, tokens: int) -> str:
@@ -151,7 +165,21 @@ def fitted(messages: Sequence[Message], tokens: int) -> list[Message] | None:
     ):
         excess -= sum(map(_size, kept[turns[0] : turns[1]]))
         del kept[turns[0] : turns[1]]
-    return kept if excess <= 0 else None
+    if excess > 0:
+        return None
+    return kept if kept == list(messages) else with_stale_turns(kept)
+
+
+def trimmed(messages: Sequence[Message], tokens: int) -> list[Message] | None:
+    """Fit a talk with room to spare, since each change costs its thinking and its cached tokens."""
+    if sum(map(_size, messages)) <= tokens:
+        return list(messages)
+    return fitted(messages, tokens * 3 // 4) or fitted(messages, tokens)
+
+
+def with_stale_turns(messages: Sequence[Message]) -> list[Message]:
+    """Mark the turns of a talk that has been changed."""
+    return [attrs.evolve(m, is_stale=True) if isinstance(m, Turn) else m for m in messages]
 
 
 def _size(message: Message) -> int:

@@ -41,7 +41,8 @@ def fit(title: str, sections: Sequence[Section], tokens: int) -> Fitted:
     if room < 0:
         raise Invalid(
             "the task does not fit the connection's Context, even with no plan or threads; "
-            "raise Context, or shorten the text"
+            "raise Context, or shorten the text",
+            plain="this is too long for the model; shorten it, or give the model more context",
         )
     kept, left_out = list(sections), []
     for index, section in sorted(enumerate(sections), key=lambda pair: pair[1].rank):

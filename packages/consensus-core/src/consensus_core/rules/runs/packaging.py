@@ -8,11 +8,11 @@ import attrs
 from consensus_core.rules.access.tokens import Writes
 from consensus_core.rules.plans import turns
 from consensus_core.rules.plans.decisions import Decision
-from consensus_core.rules.plans.plans import Plan
+from consensus_core.rules.plans.plans import Plan, SetFile
 from consensus_core.rules.plans.projects import Project
 from consensus_core.rules.plans.threads import Reply, Thread
 from consensus_core.rules.plans.views import Summary
-from consensus_core.rules.runs import prompts
+from consensus_core.rules.runs import auto_answers, prompts
 from consensus_core.rules.runs.connections import Connection
 from consensus_core.rules.runs.fitting import Fitted, Section, fit
 from consensus_core.rules.runs.runs import Run
@@ -27,6 +27,7 @@ _MAY: dict[Writes, str] = {
     "files": "post and change plans, and write files in the folder",
 }
 _BRIEF = 400
+_A_SET = " It is a set of files. To change a file or answer its threads, use that file's Id."
 
 
 class Exchange(NamedTuple):
@@ -34,6 +35,15 @@ class Exchange(NamedTuple):
 
     question: str
     answer: str
+
+
+class FileText(NamedTuple):
+    """A file of a set, as the set pins it."""
+
+    plan: str
+    path: str
+    revision: int
+    text: str
 
 
 @attrs.frozen(kw_only=True)
@@ -57,6 +67,10 @@ class Materials:
     overview: Sequence[Summary]
     runs: Sequence[Run]
     talk: Sequence[Exchange]
+    on_build: Sequence[Section] = ()
+    files: Sequence[FileText] = ()
+    # For each thread on a file of the set, by the thread's id: that file.
+    thread_files: Mapping[str, SetFile] = attrs.field(factory=dict)
 
 
 def package(given: Materials, tool_tokens: int) -> Fitted:
@@ -86,12 +100,17 @@ def _sections(given: Materials) -> Iterator[Section]:
         tool="decisions",
     )
     if plan and task.package.plan:
-        lead = f"Revision {plan.revision}."
+        lead = f"Revision {plan.revision}.{_A_SET * bool(given.files)}"
         yield Section(heading="The plan", rank=1, lead=lead, quoted=given.text, tool="read_plan")
+        # Ranked after the threads, or many files would leave no room for them.
+        for file in given.files:
+            heading, lead = f"The file {file.path}", f"Id {file.plan}, revision {file.revision}."
+            yield Section(heading=heading, rank=3, lead=lead, quoted=file.text, tool="read_plan")
     threads = [_thread(each, given) for each in given.threads]
     if task.package.threads and not threads:
         threads = ["None."]
     yield Section(heading="Threads that wait on you", rank=2, items=threads, tool="waiting")
+    yield from given.on_build
     plans = [_summary(each) for each in given.overview]
     yield Section(heading="The project's plans", rank=7, items=plans, tool="list_plans")
     yield Section(heading="Recent runs", rank=8, items=[_run(each) for each in given.runs])
@@ -105,6 +124,7 @@ def _sections(given: Materials) -> Iterator[Section]:
 def _facts(given: Materials) -> Iterator[str]:
     project, plan, scope, writes = given.project, given.plan, given.scope, given.task.writes
     may = "read, and open threads on passages" if given.task.only_comments else _MAY[writes]
+    may = "read, and reply to the threads below" if given.task == auto_answers.TASK else may
     yield f"- You post as {turns.display(given.speaker, given.names)}, and may {may}."
     yield f"- Project: {_line(project.name)} ({project.id})"
     if plan:
@@ -129,8 +149,12 @@ def _thread(thread: Thread, given: Materials) -> str:
         place = (
             f"{'Detached. It was on' if thread.detached else 'On'}:\n{fenced(thread.anchor.text)}"
         )
+    elif line := thread.line_anchor:
+        place = f"On {line.place}:\n{fenced(line.code)}"
     replies = (post(reply, given.names) for reply in thread.replies)
     head = f"### Thread {thread.id}: {thread.state}\nNext: {step}, because {why}."
+    if file := given.thread_files.get(thread.id):
+        head += f"\nIn the {'removed ' * file.removed}file {file.path} (Id {file.id})."
     return "\n".join([head, place, *replies])
 
 
@@ -144,7 +168,9 @@ def post(reply: Reply, names: Mapping[str, str]) -> str:
 def _decision(decision: Decision) -> str:
     quote = f', on "{_line(decision.quote)}"' if decision.quote else ""
     said = dict.fromkeys([decision.comment, decision.agreed, decision.outcome or ""])
-    return f"- {_line(decision.plan.title)}{quote}: {' → '.join(map(_line, filter(None, said)))}"
+    story = " → ".join(map(_line, filter(None, said)))
+    wording = f' Agreed wording: "{_line(decision.wording)}"' if decision.wording else ""
+    return f"- {_line(decision.plan.title)}{quote}: {story}{wording}"
 
 
 def _summary(plan: Summary) -> str:

@@ -24,6 +24,7 @@ Take your turn on each thread that waits on you, one at a time.
 - A question: `reply` with the answer, and leave the plan as it is.
 - Any other: `reply` with what you understand, and put the exact wording that you propose in the
   reply's Edits, so that it can be accepted at once. Disagree if you have a reason.
+- On a line of a build: `reply` with what you would change in the code, and suggest no Edits.
 - Detached: also `reanchor` it to the words that it is now about.
 
 Check what you claim about the code in the project's files. Write no file."""
@@ -52,9 +53,20 @@ Build this revision of the plan in the project's folder, and nothing more.
 2. Read the code that you will change, make the change, and run the tests that you may run.
 3. Call `report_build` with the Revision, your Checks, and every step of the plan as done, changed
    or skipped. Report a failure as it is, and list no check that you did not run.
+4. Its answer flags where your diff departs from the plan. Mend each and report again, or explain it
+   with a `reply` in the build log.
 
-If a build log waits on you with a reply, mend what the reply asks, test again, and `reply` in that
-thread instead of reporting anew. Make no commit and no branch: that follows the review."""
+If a build log or a thread on a line of code waits on you, mend what it asks and test again. `reply`
+in each line's thread, and call `report_build` for the next round. Make no commit and no branch:
+that follows the review."""
+
+VERIFY = """\
+The steps listed under "Steps with no evidence" name no file, so the diff could not be checked
+against them by rule. Read each against the build's diff, and the project's files if need be.
+
+For each step give its number, then one of "seems done", "seems partly done", "seems not done" or
+"cannot tell", and the files and lines that make you think so. Do not go by what the builder
+claimed. Post nothing: your answer is shown to the reviewer as a model's opinion."""
 
 EXPLAIN = """\
 Answer the question below, in markdown, from the project's plans, documents and files. Look things

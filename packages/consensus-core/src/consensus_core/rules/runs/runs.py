@@ -93,6 +93,11 @@ class Run:
     exit: int | None = None
     error: str | None = None
     note: str | None = attrs.field(default=None, metadata=SPARSE)
+    # The id of the build log that has what it built, or its opinion.
+    log: str | None = attrs.field(default=None, metadata=SPARSE)
+    # While it waits to ask its provider again: until when, and why.
+    waiting_until: datetime | None = attrs.field(default=None, metadata=SPARSE)
+    waiting_reason: str | None = attrs.field(default=None, metadata=SPARSE)
     rounds: int | None = None
     usage: Usage | None = None
     output_length: int = 0
@@ -101,6 +106,9 @@ class Run:
     claimed: bool = attrs.field(default=False, metadata=HIDDEN, repr=False)
     # That of its token.
     digest: str | None = attrs.field(default=None, metadata=HIDDEN, repr=False)
+    # If nobody pressed it: the ids of the posts that it answers, and the tokens that it may spend.
+    posts: tuple[str, ...] = attrs.field(default=(), metadata=HIDDEN, repr=False)
+    allowance: int | None = attrs.field(default=None, metadata=HIDDEN, repr=False)
 
     @property
     def is_over(self) -> bool:
@@ -112,15 +120,21 @@ class Run:
         """Whether it has a place in the queue."""
         return self.claimed or not self.is_over
 
+    @property
+    def standing(self) -> str:
+        """Its status, in a word for people."""
+        return "Waiting" if self.waiting_until else self.status.capitalize()
+
     def begun(self, now: datetime) -> Self:
         """Give it its turn."""
         return attrs.evolve(self, status="running", started=self.started or now)
 
     def over(self, status: Status, now: datetime, error: str | None = None) -> Self:
         """End it, or put it back in the queue. The first end stands."""
+        run = attrs.evolve(self, waiting_until=None, waiting_reason=None)
         if status == "queued" and not self.is_over:
-            return attrs.evolve(self, status=status, started=None)
-        return self if self.is_over else attrs.evolve(self, status=status, ended=now, error=error)
+            return attrs.evolve(run, status=status, started=None)
+        return run if self.is_over else attrs.evolve(run, status=status, ended=now, error=error)
 
 
 @attrs.frozen(kw_only=True)

@@ -7,12 +7,11 @@ from fnmatch import fnmatchcase
 import attrs
 
 from consensus_core.rules.errors import Forbidden, Invalid
-from consensus_core.rules.exchange.folder import FOLDER
-from consensus_core.rules.plans.projects import Project
+from consensus_core.rules.plans.projects import SAVED_FOLDER, Project
 from consensus_core.rules.runs.connections import split
 
 # Writing into .git would run code at git's next command.
-NEVER_WRITTEN = (".git", FOLDER)
+NEVER_WRITTEN = (".git", SAVED_FOLDER)
 
 _SHELL_SYNTAX = re.compile(r"[|&;]+|[0-9]?[<>].*")
 

@@ -52,6 +52,11 @@ class Task:
         return self.id == "work"
 
     @property
+    def verifies(self) -> bool:
+        """Whether its answer is kept with a build, as a model's opinion."""
+        return self.id == "verify"
+
+    @property
     def only_comments(self) -> bool:
         """Whether all that it may write is new threads on passages."""
         return self.id == "critique"
@@ -82,6 +87,13 @@ SHIPPED = (
         prompt=prompts.EXPLAIN,
     ),
     Task(id="session", name="Session", package=Switches(plan=False, threads=False), writes="files"),
+    Task(
+        id="verify",
+        name="Verify",
+        package=Switches(threads=False),
+        writes="none",
+        prompt=prompts.VERIFY,
+    ),
 )
 
 

@@ -16,8 +16,14 @@ MASK = "[secret]"
 _RESULT_IN_OUTPUT = 2000
 _DESCRIBED = 120
 _TELLING = ("Command", "Pattern", "Path", "File_path", "Outcome", "Text", "Title", "State")
-# Anything shorter is a placeholder, such as the key "lm-studio" for a local server.
-_SHORTEST_SECRET = 16
+# A shorter secret is masked only as a whole word.
+_DISTINCT_SECRET = 12
+# What people give as the key of a local server that wants none. Masking these would garble plans.
+_PLACEHOLDER = re.compile(
+    r".{0,3}|[a-z]{4,5}|\d{4,5}|anything|api.?key|ignored|llama.?cpp|lm.?studio|localhost|no.?key"
+    r"|not.?needed|ollama|password|placeholder|secret|unused",
+    re.IGNORECASE,
+)
 
 
 @attrs.frozen(kw_only=True)
@@ -68,8 +74,8 @@ def shortened(text: str, characters: int) -> str:
 def scrubbed(data: Any, secrets: Collection[str]) -> Any:
     """Make a text or JSON data fit to store and show: no secret, and nothing unstorable."""
     if isinstance(data, str):
-        for secret in secrets:
-            data = data.replace(secret, MASK) if len(secret) >= _SHORTEST_SECRET else data
+        for secret in sorted(secrets, key=len, reverse=True):  # one may be a part of another
+            data = _without(secret, data) if secret in data else data
         return limits.storable(data)
     if isinstance(data, dict):
         return {scrubbed(key, secrets): scrubbed(value, secrets) for key, value in data.items()}
@@ -79,6 +85,16 @@ def scrubbed(data: Any, secrets: Collection[str]) -> Any:
 def compact(data: object) -> str:
     """Write JSON in as few tokens as it takes."""
     return json.dumps(data, ensure_ascii=False, separators=(",", ":"))
+
+
+def _without(secret: str, text: str) -> str:
+    if _PLACEHOLDER.fullmatch(secret):
+        return text
+    if len(secret) >= _DISTINCT_SECRET:
+        return text.replace(secret, MASK)
+    # In JSON or an address, a word may follow an escape.
+    start = r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=%[0-9A-F]{2}))"
+    return re.sub(rf"{start}{re.escape(secret)}(?![A-Za-z0-9])", MASK, text)
 
 
 def _markdown(entry: Entry) -> str:

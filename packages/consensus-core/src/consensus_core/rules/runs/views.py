@@ -4,7 +4,7 @@ from typing import Self
 
 import attrs
 
-from consensus_core.rules.runs.connections import Connection, Kind, Prompts, Unchecked
+from consensus_core.rules.runs.connections import Connection, Kind, Prompts, Unchecked, warning
 from consensus_core.rules.runs.runs import Run
 from consensus_core.rules.values import recast
 from consensus_core.rules.wire import SPARSE
@@ -31,14 +31,27 @@ class Llm:
     context: int | None = attrs.field(default=None, metadata=SPARSE)
     rounds: int | None = attrs.field(default=None, metadata=SPARSE)
     max_tokens: int | None = attrs.field(default=None, metadata=SPARSE)
+    daily_tokens: int | None = attrs.field(default=None, metadata=SPARSE)
+    tokens_today: int | None = attrs.field(default=None, metadata=SPARSE)
+    warning: str | None = attrs.field(default=None, metadata=SPARSE)
     prompts: Prompts | None = attrs.field(default=None, metadata=SPARSE)
     unchecked: Unchecked | None = attrs.field(default=None, metadata=SPARSE)
 
     @classmethod
-    def of(cls, one: Connection, speaker: str, running: Run | None, *, detailed: bool) -> Self:
+    def of(
+        cls, one: Connection, speaker: str, running: Run | None, *, detailed: bool, spent: int = 0
+    ) -> Self:
         """Show a connection."""
         if detailed:
-            return recast(one, cls, speaker=speaker, running=running, key_set=bool(one.key))
+            return recast(
+                one,
+                cls,
+                speaker=speaker,
+                running=running,
+                key_set=bool(one.key),
+                tokens_today=spent,
+                warning=warning(one),
+            )
         return cls(
             id=one.id,
             name=one.name,

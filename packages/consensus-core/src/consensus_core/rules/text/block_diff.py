@@ -12,15 +12,12 @@ import attrs
 
 from consensus_core.rules.text.edits import Edit
 from consensus_core.rules.text.lines import BOM, split_lines
+from consensus_core.rules.text.pairing import alike_runs, wording
 from consensus_core.rules.text.sequences import Run, common_runs, gaps
 from consensus_core.rules.text.visible import Span
-from consensus_core.rules.text.words import WORD
 
 _STARTS_BLOCK = re.compile(r"[ \t>]*(?:[-*+][ \t]|\d{1,9}[.)][ \t]|#{1,6}[ \t]|\|)")
 _HEADING = re.compile(r" {0,3}#{1,6}[ \t]")
-# A changed block is sought this many blocks ahead, and must keep this share of its words.
-_LOOKAHEAD = 20
-_ALIKE = 0.4
 
 
 class SourceBlock(NamedTuple):
@@ -88,7 +85,7 @@ def _blocks(markdown: str) -> list[SourceBlock]:
 def _pairs(old: dict[int, str], new: dict[int, str]) -> Iterator[Pair]:
     """Pair blocks that look alike, and between those, blocks that are replaced one for one."""
     was, now = list(old), list(new)
-    alike = _alike(list(old.values()), list(new.values()))
+    alike = alike_runs([*map(wording, old.values())], [*map(wording, new.values())])
     i = j = 0
     for run in (*alike, Run(len(was), len(now), 0)):
         removed, added = was[i : run.old], now[j : run.new]
@@ -100,20 +97,6 @@ def _pairs(old: dict[int, str], new: dict[int, str]) -> Iterator[Pair]:
         if run.size:
             yield Pair(was[run.old], now[run.new])
         i, j = run.old + 1, run.new + 1
-
-
-def _alike(old: list[str], new: list[str]) -> list[Run]:
-    before, after = ([set(WORD.findall(text.casefold())) for text in side] for side in (old, new))
-    runs: list[Run] = []
-    for i, words in enumerate(before):
-        start = runs[-1].new + 1 if runs else 0
-        scores = [
-            2 * len(words & other) / (len(words) + len(other) or 1)
-            for other in after[start : start + _LOOKAHEAD]
-        ]
-        if max(scores, default=0) >= _ALIKE:
-            runs.append(Run(i, start + scores.index(max(scores)), 1))
-    return runs
 
 
 def block_edits(old_text: str, new_text: str) -> list[Edit]:

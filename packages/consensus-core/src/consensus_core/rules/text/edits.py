@@ -38,7 +38,9 @@ def apply_edits(text: str, edits: Sequence[Edit]) -> str:
     for (first, one), (second, other) in pairwise(located):
         if second.start < first.end or second[:2] == first[:2]:
             raise Invalid(
-                f"Edits[{one}] and Edits[{other}] overlap; make them one edit", edit=other
+                f"Edits[{one}] and Edits[{other}] overlap; make them one edit",
+                plain="two of the suggested changes overlap",
+                edit=other,
             )
     return spliced(text, [splice for splice, _ in located], 0, len(text))
 
@@ -84,11 +86,16 @@ def _locate(text: str, edit: Edit, index: int) -> Splice:
         near = [text[start:end] for start, end in nearest(text, edit.old, 1)]
         raise Invalid(
             f"{name} was not found in the markdown; copy it exactly, marks and spacing too",
+            plain="those words are no longer in the plan; select them again in the new text",
             edit=index,
             nearest=near[0] if near else None,
         )
     if text and pattern.search(text, found.start() + 1):
-        raise Invalid(f"{name} stands more than once; quote more around it", edit=index)
+        raise Invalid(
+            f"{name} stands more than once; quote more around it",
+            plain="those words stand in more than one place; select a longer passage",
+            edit=index,
+        )
     ending = line_ending(text[found.start() :] + line_ending(text))
     return Splice(*found.span(), with_endings(edit.new, ending) if text else edit.new)
 

@@ -13,6 +13,7 @@ from itertools import accumulate
 
 import attrs
 
+from consensus_core.rules.text import additions
 from consensus_core.rules.text.edits import Splice, spliced
 from consensus_core.rules.text.lines import BOM, line_ending, split_lines, with_endings
 from consensus_core.rules.text.sequences import Gap, common_runs, gaps
@@ -24,7 +25,11 @@ _ITEM_NUMBER = re.compile(r"(?<![^\r\n])([ \t>]*)[0-9]{1,9}([.)][ \t])")
 
 @attrs.frozen(kw_only=True)
 class MergeConflict:
-    """Whole lines that both sides changed. `line`, from 1, is their place in the merged text."""
+    """Whole lines that both sides changed. `line`, from 1, is their place in the merged text.
+
+    `current` and `yours` differ only in the words that clash. Each has all the other changes that
+    either side made to those lines, so choosing one loses nothing else.
+    """
 
     line: int
     base: str
@@ -65,10 +70,13 @@ def merge(base: str, current: str, yours: str) -> Merged:
         kept, offered = (spliced(old, side, start, end) for side in cluster.sides)
         line += len(split_lines(old[position:start]))
         arrived = _wordings(kept + offered).keys() - _wordings(old[start:end])
-        both = None if arrived & disputed else _combined(old, *cluster.sides)
-        if kept != offered and both is not None:
-            kept = spliced(old, both, start, end)
-        elif kept != offered:
+        if kept != offered and not arrived & disputed:
+            kept, offered = (
+                spliced(old, each, start, end) for each in _combined(old, *cluster.sides)
+            )
+            if kept != offered:
+                kept, offered = additions.shared(old[start:end], kept, offered)
+        if kept != offered:
             conflicts.append(
                 MergeConflict(line=line, base=old[start:end], current=kept, yours=offered)
             )
@@ -170,26 +178,27 @@ def _slid_down(gap: Gap, old: list[str], new: list[str], stop: int) -> Gap:
     return gap
 
 
-def _combined(base: str, ours: list[Splice], theirs: list[Splice]) -> list[Splice] | None:
-    """Interleave both sides' splices, or give None if two of them clash."""
-    combined: list[Splice] = []
-    last_side = None
-    numbers = [splice for splice in (*ours, *theirs) if _renumbers(base, splice)]
-    sides = [(s, side) for side, each in enumerate((ours, theirs)) for s in each]
-    for splice, side in sorted(each for each in sides if not _renumbers(base, each[0])):
-        if not combined or (side == last_side and combined[-1].end <= splice.start):
-            combined.append(splice)
-        elif fuller := _fuller(combined[-1], splice):
-            combined[-1] = fuller
-        elif _clash(base, combined[-1], splice):
-            return None
-        else:
-            combined.append(splice)
-        last_side = side
-    for number in numbers:
-        if not any(other.start < number.end and number.start < other.end for other in combined):
-            insort(combined, number)
-    return combined
+def _combined(base: str, *sides: list[Splice]) -> list[list[Splice]]:
+    """Interleave both sides' splices, once for each side. Where two clash, each has its own."""
+    numbers = [splice for side in sides for splice in side if _renumbers(base, splice)]
+    others = sorted((s, n) for n, side in enumerate(sides) for s in side if not _renumbers(base, s))
+    # Splices that clash, directly or by way of others, share a group.
+    groups: list[tuple[list[Splice], list[Splice]]] = []
+    for splice, side in others:
+        theirs = groups[-1][1 - side] if groups else []
+        if not (theirs and (_fuller(theirs[-1], splice) or _clash(base, theirs[-1], splice))):
+            groups.append(([], []))
+        groups[-1][side].append(splice)
+    versions: list[list[Splice]] = [[], []]
+    for ours, theirs in groups:
+        fuller = len(ours) == len(theirs) == 1 and _fuller(ours[0], theirs[0])
+        versions[0] += [fuller] if fuller else ours or theirs
+        versions[1] += [fuller] if fuller else theirs or ours
+    for version in versions:
+        for number in numbers:
+            if not any(other.start < number.end and number.start < other.end for other in version):
+                insort(version, number)
+    return versions
 
 
 def _renumbers(base: str, splice: Splice) -> bool:

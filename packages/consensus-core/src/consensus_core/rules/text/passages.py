@@ -39,7 +39,7 @@ def replacement(alignment: Alignment, passage: Span) -> Span | None:
     if not words:
         return None
     was, now = _hole(alignment, words)
-    if not now:
+    if not now or _came_from_elsewhere(alignment, was, now):
         return None
     old_blocks = alignment.old.visible.blocks_of(alignment.old.span(was))
     new_blocks = alignment.new.visible.blocks_of(alignment.new.span(now))
@@ -50,6 +50,11 @@ def replacement(alignment: Alignment, passage: Span) -> Span | None:
         inside = alignment.new.within(blocks[own[0] + shift].start, blocks[own[-1] + shift].end)
         now = range(max(now.start, inside.start), min(now.stop, inside.stop))
     return _with_edges(alignment, passage, words, now) if now else None
+
+
+def is_unchanged(alignment: Alignment, passage: Span) -> bool:
+    """Tell whether the blocks that a passage stands in are as they were, wherever they are now."""
+    return _in_unchanged_blocks(alignment, passage) is not None
 
 
 def grew(alignment: Alignment, passage: Span) -> bool:
@@ -133,6 +138,12 @@ def _hole(alignment: Alignment, words: range) -> tuple[range, range]:
         alignment.words[stop] if stop < total else len(alignment.new.keys),
     )
     return range(start, stop), now
+
+
+def _came_from_elsewhere(alignment: Alignment, was: range, now: range) -> bool:
+    """Tell whether most of some new words stood in another place before."""
+    outside = (*alignment.words[: was.start], *alignment.words[was.stop :])
+    return 2 * sum(word in now for word in outside) > len(now)
 
 
 def _respelled(alignment: Alignment, passage: Span, words: range) -> Span | None:

@@ -2,13 +2,17 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from itertools import accumulate, groupby
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import attrs
 
 from consensus_core.rules.text.lines import split_lines
+
+if TYPE_CHECKING:
+    from markdown_it.token import Token
 
 _LIST_ITEM = re.compile(r" *(?:[-*+]|[0-9]{1,9}[.)]) +\S")
 _LONG_RUN = 16
@@ -89,7 +93,15 @@ class _Leaf(NamedTuple):
 
 def visible(markdown: str) -> Visible:
     """Read markdown as a person sees it."""
-    leaves = _folded_leaves(markdown) or _leaves(markdown)
+    return _joined(_folded_leaves(markdown) or _leaves(markdown))
+
+
+def of_blocks(tokens: "Iterable[Token]", text_of: "Callable[[Token], str]") -> Visible:
+    """Put together the visible text of a parser's blocks."""
+    return _joined(_leaves_of(tokens, text_of))
+
+
+def _joined(leaves: list[_Leaf]) -> Visible:
     starts = accumulate((len(leaf.text) + 1 for leaf in leaves), initial=0)
     blocks = (
         Block(start, start + len(text), first_line, end_line, heading)
@@ -102,10 +114,14 @@ def _leaves(markdown: str) -> list[_Leaf]:
     # The parser is slow to import, and most calls parse nothing.
     from consensus_core.rules.text.markdown import parse, shown  # noqa: PLC0415
 
+    return _leaves_of(parse(markdown), lambda token: "".join(map(shown, token.children or ())))
+
+
+def _leaves_of(tokens: "Iterable[Token]", text_of: "Callable[[Token], str]") -> list[_Leaf]:
     leaves: list[_Leaf] = []
     previous = ""
-    for token in parse(markdown):
-        text = " ".join("".join(map(shown, token.children or ())).split())
+    for token in tokens:
+        text = "" if token.nesting else " ".join(text_of(token).split())
         if text and token.map:
             first, end = token.map
             if leaves and leaves[-1].first_line == first:  # the next cell of a row

@@ -15,7 +15,13 @@ _PUNCTUATION = (
     "\ufe00-\ufe6f\ufeff\uff00-\uff0f\uff1a-\uff20\uff3b-\uff40\uff5b-\uff65"
 )
 
-WORD = re.compile(f"[^{_PUNCTUATION}{UNSPACED}{_PICTURES}]+|[{UNSPACED}{_PICTURES}]")
+_LETTERS = f"[^{_PUNCTUATION}{UNSPACED}{_PICTURES}]+"
+WORD = re.compile(f"{_LETTERS}|[{UNSPACED}{_PICTURES}]")
+# A pattern for what a reader takes as one: -1,800.5, 12:30, 5%, don't, Retry-After, src/app.py.
+JOINED_WORD = (
+    rf"(?:(?<!\w)[-+$\u20ac\xa3](?=\d))?{_LETTERS}"
+    rf"(?:(?:[-./'\u2019]|_+|(?<=\d)[,:\u202f](?=\d)){_LETTERS})*(?:(?<=\d)%)?"
+)
 _PIECE = re.compile(rf"{WORD.pattern}|\r\n|[ \t]+|.", re.DOTALL)
 
 

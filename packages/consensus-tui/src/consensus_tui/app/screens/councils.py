@@ -3,15 +3,16 @@
 from collections.abc import Iterable
 
 from consensus_core import Client, answers
-from consensus_tui.app.desk import background, keys
-from consensus_tui.app.screens.convening import convene
+from consensus_core.rules.wording import speaker_name
 from consensus_tui.app.screens.dialogs import Question
-from consensus_tui.app.screens.logbook import Logbook
-from consensus_tui.app.typeset import councils
-from consensus_tui.app.typeset.strands import Line
+from consensus_tui.app.screens.new_council import convene
+from consensus_tui.app.screens.work_list import WorkList
+from consensus_tui.app.state import background, keys
+from consensus_tui.render import councils
+from consensus_tui.render.styled_text import Line
 
 
-class Councils(Logbook[answers.CouncilRecord]):
+class Councils(WorkList[answers.CouncilRecord]):
     """The councils of the spot's project, and the user's own that have none."""
 
     BINDINGS = keys(
@@ -27,8 +28,9 @@ class Councils(Logbook[answers.CouncilRecord]):
     empty = "No council has sat in this project."
 
     def listed(self, client: Client) -> list[councils.CouncilCard]:
-        found = client.list_consensus_runs().runs
-        return [councils.CouncilCard(c) for c in found if c.project in (None, self.spot.project.id)]
+        found, names = client.list_consensus_runs().runs, self.app_state.overview.names
+        here = (each for each in found if each.project in (None, self.spot.project.id))
+        return [councils.CouncilCard(each, speaker_name(each.by, names)) for each in here]
 
     def fetched(self, client: Client, key: str) -> answers.CouncilRecord:
         return client.read_consensus_run(id=key).run
@@ -37,7 +39,7 @@ class Councils(Logbook[answers.CouncilRecord]):
         return councils.record(record, width, whole=self.is_whole)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:  # noqa: ARG002
-        run, overview = self.shown, self.desk.overview
+        run, overview = self.shown, self.app_state.overview
         return {
             "stop": bool(run and not run.is_over and overview.abilities.can_stop(run.by)),
             "ask": overview.can("run_consensus"),
@@ -46,11 +48,11 @@ class Councils(Logbook[answers.CouncilRecord]):
 
     @background
     async def action_ask(self) -> None:
-        self.turn_to(await convene(self.app, self.desk, self.spot.project.id))
+        self.turn_to(await convene(self.app, self.app_state, self.spot.project.id))
 
     @background
     async def action_stop(self) -> None:
         if run := self.shown:
             question = Question("Stop this council?", {"Stop": True, "Let it sit": False})
             if await self.app.push_screen_wait(question):
-                await self.desk.link.write(lambda client: client.stop_consensus_run(id=run.id))
+                await self.app_state.link.write(lambda client: client.stop_consensus_run(id=run.id))

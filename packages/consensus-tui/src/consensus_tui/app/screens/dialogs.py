@@ -13,10 +13,10 @@ from textual.widget import Widget
 from textual.widgets import Button, Input, Static
 
 from consensus_core import ConsensusError
-from consensus_tui.app.desk import background, keys, sentence
-from consensus_tui.app.typeset.strands import label
+from consensus_tui.app.state import background, keys, sentence
 from consensus_tui.app.widgets.lines import Pager, Typesetter
-from consensus_tui.output import plain
+from consensus_tui.render.styled_text import label
+from consensus_tui.shared.output import plain
 
 T = TypeVar("T")
 
@@ -76,7 +76,16 @@ class Dialog(ModalScreen[T | None]):
 class Question(Dialog[T]):
     """A choice of buttons, the first of which has the focus, under some text to read."""
 
-    BINDINGS = keys(listed={"left": ("app.focus_previous", ""), "right": ("app.focus_next", "")})
+    BINDINGS = keys(
+        listed={
+            "left": ("app.focus_previous", ""),
+            "right": ("app.focus_next", ""),
+            "up": ("read_on(-1)", ""),
+            "down": ("read_on(1)", ""),
+            "pageup": ("read_on(-10)", ""),
+            "pagedown": ("read_on(10)", ""),
+        }
+    )
     AUTO_FOCUS = "Button"
 
     def __init__(
@@ -92,6 +101,10 @@ class Question(Dialog[T]):
             yield pager
         buttons = (Button(name, name=name, compact=True) for name in self._answers)
         yield Horizontal(*buttons, classes="buttons")
+
+    def action_read_on(self, lines: int) -> None:
+        for pager in self.query(Pager):
+            pager.scroll_to_line(pager.in_view.start + lines)
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
         self.choose(self._answers[event.button.name or ""])

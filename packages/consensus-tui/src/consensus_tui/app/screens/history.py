@@ -1,6 +1,6 @@
 """Comparing a plan's revisions."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import partial
 
 import attrs
@@ -9,13 +9,14 @@ from textual.containers import Horizontal
 from textual.screen import Screen
 
 from consensus_core import Event, Revision, answers
-from consensus_tui.app.desk import Desk, Reloader, keys
-from consensus_tui.app.typeset.phrases import ago, causes, counted, diff
-from consensus_tui.app.typeset.strands import Line, Strand, clip, joined, label, spread, wrap
+from consensus_tui.app.state import AppState, Reloader, keys
 from consensus_tui.app.widgets.cards import Cards
 from consensus_tui.app.widgets.footer import Footer
 from consensus_tui.app.widgets.lines import Pager
 from consensus_tui.app.widgets.status import Status
+from consensus_tui.render.phrases import counted, listing, local_time
+from consensus_tui.render.styled_text import Line, StyledText, clip, joined, label, spread
+from consensus_tui.shared.sets import with_file_threads
 
 _REASONS = {"create": "Created", "edit": "Edited", "merge": "Merged", "import": "Imported"}
 
@@ -42,9 +43,12 @@ class RevisionCard:
     def folded(self, width: int) -> list[Line]:
         revision = self.revision
         why = f"For “{self.comment}”" if self.comment else _REASONS.get(revision.reason, "Applied")
-        name = [Strand(f"Revision {self.key}", "strong"), Strand("Base" * self.is_base, "warning")]
+        name = [
+            StyledText(f"Revision {self.key}", "strong"),
+            StyledText("Base" * self.is_base, "warning"),
+        ]
         return [
-            spread(joined(name), [Strand(ago(revision.at), "muted")], width),
+            spread(joined(name), [StyledText(local_time(revision.at), "muted")], width),
             clip([label(self.who)], width),
             clip([label(revision.note or why, "muted")], width),
         ]
@@ -64,10 +68,10 @@ class History(Screen[None]):
         {"j": ("turn(1)", ""), "k": ("turn(-1)", "")},
     )
 
-    def __init__(self, desk: Desk, whole: answers.WholePlan, base: int | None) -> None:
+    def __init__(self, app_state: AppState, whole: answers.WholePlan, base: int | None) -> None:
         super().__init__()
-        self._desk, self._whole, self._base = desk, whole, base
-        self._status, self._cards, self._pager = Status(desk), Cards(self._choose), Pager()
+        self._app_state, self._whole, self._base = app_state, whole, base
+        self._status, self._cards, self._pager = Status(app_state), Cards(self._choose), Pager()
         self._revisions: tuple[Revision, ...] = ()
         self._lister, self._differ = Reloader(self, self._list), Reloader(self, self._compare)
 
@@ -78,8 +82,8 @@ class History(Screen[None]):
         yield Footer()
 
     def on_mount(self) -> None:
-        self._status.describe(joined([label(self._whole.title, "strong"), Strand("History")]))
-        self._desk.changed.subscribe(self, self._heard)
+        self._status.describe(joined([label(self._whole.title, "strong"), StyledText("History")]))
+        self._app_state.changed.subscribe(self, self._heard)
         self._lister.soon()
 
     def action_turn(self, step: int) -> None:
@@ -103,7 +107,7 @@ class History(Screen[None]):
         self._differ.soon()
 
     def _redraw(self) -> None:
-        who, comments = self._desk.overview.who, self._comments
+        who, comments = self._app_state.overview.who, self._comments
         cards = [
             RevisionCard(r, who(r), comments.get(r.thread or ""), r.revision == self._base)
             for r in reversed(self._revisions)
@@ -113,27 +117,29 @@ class History(Screen[None]):
 
     async def _list(self) -> None:
         plan = self._whole.id
-        self._whole, self._revisions = await self._desk.link.read(
-            lambda client: (client.read_plan(id=plan), client.list_revisions(id=plan).revisions)
+        self._whole, self._revisions = await self._app_state.link.read(
+            lambda client: (
+                with_file_threads(client.read_plan(id=plan), client),
+                client.list_revisions(id=plan).revisions,
+            )
         )
         self._redraw()
 
     async def _compare(self) -> None:
         plan, end = self._whole.id, int(self._cards.open or 0)
         start, end = sorted((self._base, end)) if self._base not in (None, end) else (None, end)
-        found = await self._desk.link.read(lambda client: client.diff(id=plan, from_=start, to=end))
+        found = await self._app_state.link.read(
+            lambda client: client.diff(id=plan, from_=start, to=end)
+        )
         title = f"Revision {found.from_} to {found.to}: {counted(len(found.changes), 'change')}"
         if title != self._pager.border_title:
             self._pager.scroll_to_line(0)
         self._pager.border_title = title
-        self._pager.show(partial(_changes, found, self._comments))
+        self._pager.show(partial(_changes, found, self._whole))
 
 
-def _changes(found: answers.Diff, comments: Mapping[str, str], width: int) -> Iterator[Line]:
-    for change in found.changes:
-        yield from wrap(causes(change, comments), width)
-        yield from diff(change.words, width, short=False)
-        yield []
+def _changes(found: answers.Diff, whole: answers.WholePlan, width: int) -> Iterator[Line]:
+    yield from listing(found.changes, whole, width)
     if not found.changes:
         nothing = "This is the first revision." if found.from_ == found.to else "Nothing changed."
-        yield [Strand(nothing, "muted")]
+        yield [StyledText(nothing, "muted")]

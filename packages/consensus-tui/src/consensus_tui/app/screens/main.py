@@ -8,25 +8,27 @@ from textual.containers import Horizontal
 from textual.screen import Screen
 
 from consensus_core import Event
-from consensus_tui.app.desk import Desk, Reloader, Visit, background, keys
+from consensus_tui.app.open_plan import OpenPlan
 from consensus_tui.app.overview import Spot
-from consensus_tui.app.reading import Reading
-from consensus_tui.app.screens.arranging import Arranger
-from consensus_tui.app.screens.convening import convene
+from consensus_tui.app.screens.build import BuildScreen
 from consensus_tui.app.screens.councils import Councils
 from consensus_tui.app.screens.dialogs import Prompt
-from consensus_tui.app.screens.picker import Choice, Picker
+from consensus_tui.app.screens.new_council import convene
+from consensus_tui.app.screens.picker import Choice, Found, Picker
 from consensus_tui.app.screens.runs import Runs
 from consensus_tui.app.screens.tasks import start_task
-from consensus_tui.app.typeset.phrases import standing
-from consensus_tui.app.typeset.strands import Strand, joined, label
+from consensus_tui.app.screens.trash import restore_from_trash
+from consensus_tui.app.screens.tree_actions import TreeActions
+from consensus_tui.app.state import AppState, Navigate, Reloader, background, keys
 from consensus_tui.app.widgets.field import Field
 from consensus_tui.app.widgets.footer import Footer
 from consensus_tui.app.widgets.inbox import Inbox
 from consensus_tui.app.widgets.review import Review
 from consensus_tui.app.widgets.sidebar import WAITING, Sidebar
 from consensus_tui.app.widgets.status import Status
-from consensus_tui.app.widgets.triage import Triage
+from consensus_tui.app.widgets.thread_panel import ThreadPanel
+from consensus_tui.render.phrases import progress, standing
+from consensus_tui.render.styled_text import StyledText, joined, label
 
 # Below this many columns, the tree and a plan's threads take turns.
 _ROOM_FOR_ALL = 130
@@ -37,6 +39,7 @@ class Main(Screen[None]):
 
     BINDINGS = keys(
         {
+            "b": ("build", "Build: review its flags and its diff"),
             "t": ("tree", "Tree: go to the projects, or back"),
             "slash,ctrl+k": ("search", "Search: titles, texts and threads"),
             "w": ("waiting", "Waiting: all that waits on you"),
@@ -53,16 +56,18 @@ class Main(Screen[None]):
             "R,f2": ("arrange('rename')", "Rename"),
             "M": ("arrange('move')", "Move"),
             "X": ("arrange('archive')", "Archive"),
+            "D": ("arrange('trash')", "Move to the trash"),
+            "Z": ("trash", "Trash: restore from it"),
             "escape": ("leave_tree", ""),
         },
     ) + keys(listed={"X": ("arrange('restore')", "Restore from the archive")})
     AUTO_FOCUS = "Cards"
 
-    def __init__(self, desk: Desk, first: Visit) -> None:
+    def __init__(self, app_state: AppState, first: Navigate) -> None:
         super().__init__()
-        self._desk, self._wanted = desk, first
-        self._status, self.sidebar = Status(desk), Sidebar()
-        self.pane: Triage = Inbox(desk)
+        self._app_state, self._wanted = app_state, first
+        self._status, self.sidebar = Status(app_state), Sidebar()
+        self.pane: ThreadPanel = Inbox(app_state)
         self._body = Horizontal(self.sidebar, self.pane)
         self._visitor = Reloader(self, self._visit, quiet=False)
         self._has_missed = False
@@ -73,8 +78,8 @@ class Main(Screen[None]):
         yield Footer()
 
     def on_mount(self) -> None:
-        self._desk.surveyed.subscribe(self, lambda _: self._redraw(), immediate=True)
-        self._desk.changed.subscribe(self, self._heard, immediate=True)
+        self._app_state.overview_changed.subscribe(self, lambda _: self._redraw(), immediate=True)
+        self._app_state.changed.subscribe(self, self._heard, immediate=True)
         self._redraw()
         if self._wanted.plan:
             self._visitor.soon()
@@ -85,7 +90,7 @@ class Main(Screen[None]):
     def on_descendant_focus(self) -> None:
         self.set_class(self.focused is self.sidebar, "browsing")
 
-    def on_visit(self, visit: Visit) -> None:
+    def on_navigate(self, visit: Navigate) -> None:
         self._wanted = visit
         self._visitor.soon()
 
@@ -100,23 +105,27 @@ class Main(Screen[None]):
             return False
         spot = self._spot
         if action == "arrange":
-            return bool(spot and Arranger(self.app, self._desk, spot).offers()[str(parameters[0])])
+            return bool(
+                spot and TreeActions(self.app, self._app_state, spot).offers()[str(parameters[0])]
+            )
         return {
             "waiting": not isinstance(self.pane, Inbox),
-            "new_project": self._desk.overview.can("create_project"),
-            "start_task": spot is not None and self._desk.overview.can_press,
+            "new_project": self._app_state.overview.can("create_project"),
+            "trash": self._app_state.overview.can("list_trash"),
+            "start_task": spot is not None and self._app_state.overview.can_press,
+            "build": self._build is not None,
             "runs": spot is not None,
             "ask_council": bool(
                 spot
                 and not spot.is_archived
-                and self._desk.overview.abilities.can_ask_council(spot.project.id)
+                and self._app_state.overview.abilities.can_ask_council(spot.project.id)
             ),
             "councils": spot is not None,
             "leave_tree": self.focused is self.sidebar,
         }.get(action, True)
 
     def action_waiting(self) -> None:
-        self.post_message(Visit())
+        self.post_message(Navigate())
 
     def action_tree(self) -> None:
         if self.focused is self.sidebar:
@@ -126,13 +135,17 @@ class Main(Screen[None]):
             self.set_focus(self.sidebar)
 
     def action_leave_tree(self) -> None:
-        self.set_focus(self.pane.paper if isinstance(self.pane, Review) else self.pane.cards)
+        self.set_focus(
+            self.pane.document_view if isinstance(self.pane, Review) else self.pane.cards
+        )
 
     @background
     async def action_search(self) -> None:
-        async def search(text: str) -> list[Choice[tuple[str, str | None]]]:
-            found = await self._desk.link.read(lambda client: client.search(text=text))
-            return [
+        async def search(text: str, offset: int) -> Found[tuple[str, str | None]]:
+            found = await self._app_state.link.read(
+                lambda client: client.search(text=text, offset=offset)
+            )
+            choices = [
                 Choice(
                     [label(hit.plan.title)],
                     (hit.plan.id, hit.thread),
@@ -141,68 +154,89 @@ class Main(Screen[None]):
                 )
                 for hit in found.results
             ]
+            return Found(text, choices, found.next_offset)
 
         titles: list[Choice[tuple[str, str | None]]] = [
             Choice([label(spot.names[-1])], (spot.id, None), " / ".join(spot.names[:-1]))
-            for spot in sorted(self._desk.overview.spots.values(), key=_age)
+            for spot in sorted(self._app_state.overview.spots.values(), key=_age)
             if spot.kind in ("plan", "document") and not spot.is_archived
         ]
         picker = Picker("Search titles, texts and threads", titles, search=search)
         if found := await self.app.push_screen_wait(picker):
-            self.post_message(Visit(*found))
+            self.post_message(Navigate(*found))
 
     @background
     async def action_arrange(self, action: str) -> None:
         spot = self._spot
-        if spot and (id := await getattr(Arranger(self.app, self._desk, spot), action)()):
+        if spot and (id := await getattr(TreeActions(self.app, self._app_state, spot), action)()):
             await self._point_at(id)
             if action in ("new_plan", "new_subplan"):
-                self.post_message(Visit(id))
+                self.post_message(Navigate(id))
+
+    @background
+    async def action_trash(self) -> None:
+        if id := await restore_from_trash(self.app, self._app_state):
+            await self._point_at(id)
+            self.post_message(Navigate(id))
 
     @background
     async def action_start_task(self) -> None:
-        if (spot := self._spot) and (run := await start_task(self.app, self._desk, spot)):
-            self.app.push_screen(Runs(self._desk, spot, run))
+        if (spot := self._spot) and (run := await start_task(self.app, self._app_state, spot)):
+            self.app.push_screen(Runs(self._app_state, spot, run))
+
+    def action_build(self) -> None:
+        if build := self._build:
+            self.app.push_screen(BuildScreen(self._app_state, *build))
 
     def action_runs(self) -> None:
         if self._spot:
-            self.app.push_screen(Runs(self._desk, self._spot))
+            self.app.push_screen(Runs(self._app_state, self._spot))
 
     @background
     async def action_ask_council(self) -> None:
         subject = None if self.focused is self.sidebar else self.pane.subject
-        if spot := self._desk.overview.spots.get(subject.plan) if subject else self._spot:
+        if spot := self._app_state.overview.spots.get(subject.plan) if subject else self._spot:
             plan = spot.id if spot.kind == "plan" else None
             thread = subject.thread.id if subject else None
-            if council := await convene(self.app, self._desk, spot.project.id, plan, thread):
-                self.app.push_screen(Councils(self._desk, spot, council))
+            if council := await convene(self.app, self._app_state, spot.project.id, plan, thread):
+                self.app.push_screen(Councils(self._app_state, spot, council))
 
     def action_councils(self) -> None:
         if self._spot:
-            self.app.push_screen(Councils(self._desk, self._spot))
+            self.app.push_screen(Councils(self._app_state, self._spot))
 
     @background
     async def action_new_project(self) -> None:
         async def create(name: str) -> str:
-            return await self._desk.link.write(lambda client: client.create_project(name=name).id)
+            return await self._app_state.link.write(
+                lambda client: client.create_project(name=name).id
+            )
 
         if id := await self.app.push_screen_wait(Prompt("New project", create)):
             await self._point_at(id)
 
     async def _point_at(self, id: str) -> None:
-        await self._desk.survey.now()
+        await self._app_state.overview_loader.now()
         self.sidebar.point_at(id)
+
+    @property
+    def _build(self) -> tuple[str, str | None] | None:
+        """The plan and the thread of the open card's build, or else the open plan if it has one."""
+        if (subject := self.pane.subject) and subject.thread.is_on_build:
+            return subject.plan, subject.thread.id
+        threads = self.pane.reading.whole.threads if isinstance(self.pane, Review) else ()
+        return (self.pane.plan, None) if any(each.build for each in threads) else None
 
     @property
     def _spot(self) -> Spot | None:
         """What keys act on: the row with the cursor, the open plan, or the folder's project."""
-        spots = self._desk.overview.spots
+        spots = self._app_state.overview.spots
         id = self.sidebar.cursor_id if self.focused is self.sidebar else self.pane.plan
         if id and (id in spots or id == self.pane.plan):
             return spots.get(id)
-        roots = (Spot(each) for each in self._desk.overview.projects if each.id in spots)
+        roots = (Spot(each) for each in self._app_state.overview.projects if each.id in spots)
         return max(
-            roots, key=lambda root: self._desk.project in (root.id, *root.names), default=None
+            roots, key=lambda root: self._app_state.project in (root.id, *root.names), default=None
         )
 
     def _heard(self, _: Event | None) -> None:
@@ -211,9 +245,9 @@ class Main(Screen[None]):
     async def _visit(self) -> None:
         wanted, self._has_missed = self._wanted, False
         if wanted.plan != self.pane.plan:
-            pane: Triage = Inbox(self._desk)
+            pane: ThreadPanel = Inbox(self._app_state)
             if wanted.plan:
-                pane = Review(self._desk, await self._read(wanted.plan))
+                pane = Review(self._app_state, await self._read(wanted.plan))
             with self.app.batch_update():
                 old, self.pane = self.pane, pane
                 self.set_class(bool(wanted.plan), "reading")
@@ -227,27 +261,39 @@ class Main(Screen[None]):
         self.sidebar.point_at(wanted.plan or WAITING)
         if wanted.thread:
             self.pane.choose(wanted.thread)
+        if wanted.heading and isinstance(self.pane, Review):
+            self.pane.call_after_refresh(self.pane.show_heading, wanted.heading)
+        if wanted.verdict and isinstance(self.pane, Review):
+            self.pane.action_sign_off(wanted.verdict)
         self._describe()
 
-    async def _read(self, plan: str) -> Reading:
-        self._status.describe([Strand("Opening…", "muted")])
+    async def _read(self, plan: str) -> OpenPlan:
+        self._status.describe([StyledText("Opening…", "muted")])
         try:
-            return await self._desk.link.read(partial(Reading.of, plan, None))
+            return await self._app_state.link.read(partial(OpenPlan.of, plan, None))
         finally:
             self._describe()
 
     def _redraw(self) -> None:
-        self.sidebar.show(self._desk.overview)
+        self.sidebar.show(self._app_state.overview)
         self._describe()
         self.refresh_bindings()
 
     def _describe(self) -> None:
-        identity = self._desk.overview.identity
-        place = [Strand("Consensus", "strong"), label(identity.server), label(identity.me.display)]
+        identity = self._app_state.overview.identity
+        place = [
+            StyledText("Consensus", "strong"),
+            label(identity.server),
+            label(identity.me.display),
+        ]
         if isinstance(self.pane, Review):
             plan, project = self.pane.reading.whole.plan, self.pane.reading.whole.project
-            place = [label(project.name, "strong"), label(plan.state or "Document")]
-            place += [Strand(f"Revision {plan.revision}"), standing(plan) or Strand("")]
+            place = [
+                label(project.name, "strong"),
+                StyledText(f"Revision {plan.revision}"),
+                standing(plan) or StyledText("Document"),
+                progress(plan) or StyledText(""),
+            ]
         self._status.describe(joined(place))
 
 

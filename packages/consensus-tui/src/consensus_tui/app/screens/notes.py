@@ -11,9 +11,9 @@ from textual.widget import Widget
 from textual.widgets import Button
 
 from consensus_core import Client
-from consensus_tui.app.desk import Desk, keys
 from consensus_tui.app.drafts import Draft
 from consensus_tui.app.screens.dialogs import Dialog
+from consensus_tui.app.state import AppState, keys
 from consensus_tui.app.widgets.field import Field
 
 T = TypeVar("T")
@@ -25,9 +25,9 @@ class NoteDialog(Dialog[T]):
     BINDINGS = keys(listed={"ctrl+s,ctrl+enter": ("send", "")})
     hint = "Ctrl+S sends · Tab moves · Esc cancels"
 
-    def __init__(self, title: str, verb: str, desk: Desk, draft: Draft) -> None:
+    def __init__(self, title: str, verb: str, app_state: AppState, draft: Draft) -> None:
         super().__init__(title)
-        self._desk, self._draft = desk, draft
+        self._app_state, self._draft = app_state, draft
         self.note = Field(id="note")
         self.buttons = Horizontal(Button(verb, compact=True), classes="buttons")
 
@@ -49,9 +49,9 @@ class NoteDialog(Dialog[T]):
         self.action_send()
 
     def action_send(self) -> None:
-        draft, desk = self._keep(), self._desk
-        write, sent = partial(self.send, draft=draft), partial(desk.drafts.sent, draft)
-        self.submit(lambda: desk.link.write(write, then=sent))
+        draft, app_state = self._keep(), self._app_state
+        write, sent = partial(self.send, draft=draft), partial(app_state.drafts.sent, draft)
+        self.submit(lambda: app_state.link.write(write, then=sent))
 
     def action_close(self) -> None:
         self._keep()
@@ -61,5 +61,5 @@ class NoteDialog(Dialog[T]):
         # Only if it differs, or a late message would bring back a draft that was sent.
         if self.note.value != self._draft.text:
             self._draft = attrs.evolve(self._draft, text=self.note.value)
-            self._desk.drafts.keep(self._draft)
+            self._app_state.drafts.keep(self._draft)
         return self._draft

@@ -7,9 +7,10 @@ from textual import events
 from textual.geometry import Size
 from textual.message import Message
 
-from consensus_tui.app.desk import keys
-from consensus_tui.app.typeset.strands import Line, Strand, wrap
+from consensus_tui.app.state import keys
 from consensus_tui.app.widgets.lines import Lines
+from consensus_tui.render.styled_text import Line, StyledText, wrap
+from consensus_tui.render.threads import ThreadCard
 
 # A folded card's three lines and the gap below. With one height, none is laid out until it is seen.
 _PITCH = 4
@@ -53,14 +54,16 @@ class Cards(Lines):
         self._empty = ""
         self.open: str | None = None
         self._unfolded: list[Line] = []
+        self._last_word = range(0)
         self._folded: dict[int, list[Line]] = {}
         self._clicked: str | None = None
         self._window = Size()
 
     @property
     def shows_end(self) -> bool:
-        """Whether the last line of the open card is in view."""
-        return any(number in self.in_view for number in self._open_lines()[-1:])
+        """Whether the end of the open card's last word is in view."""
+        lines = self._open_lines()
+        return bool(lines) and lines[self._last_word[-1]] in self.in_view
 
     def show(self, cards: Sequence[Card], empty: str) -> None:
         """Replace the cards. The open one stays open, and where it was on the screen."""
@@ -71,7 +74,7 @@ class Cards(Lines):
         self._arrange()
         if after := self._open_lines():
             self.scroll_to_line(self.in_view.start + after.start - before.start)
-            if showed_end and not self.shows_end:
+            if showed_end and (len(after) > len(before) or not self.shows_end):
                 self._reveal()
 
     def unfold(self, key: str | None) -> None:
@@ -90,7 +93,7 @@ class Cards(Lines):
 
     def line(self, number: int) -> tuple[Line, str]:
         if not self._cards:
-            return [Strand(" "), *self._unfolded[number]], ""
+            return [StyledText(" "), *self._unfolded[number]], ""
         index, row = self._at(number)
         card = self._cards[index]
         if card.key == self.open:
@@ -99,7 +102,7 @@ class Cards(Lines):
             if index not in self._folded:
                 self._folded[index] = card.folded(self.columns - _MARGINS)
             lines, edge, look = self._folded[index], "│ ", ""
-        return ([Strand(edge, card.tone), *lines[row]], look) if row < len(lines) else ([], "")
+        return ([StyledText(edge, card.tone), *lines[row]], look) if row < len(lines) else ([], "")
 
     def action_step(self, step: int) -> None:
         if self._cards and not self.scroll_through(self._open_lines(), step):
@@ -128,19 +131,26 @@ class Cards(Lines):
     def _arrange(self) -> None:
         width, self._folded, self._unfolded = self.columns - _MARGINS, {}, []
         if not self._cards:
-            self._unfolded = list(wrap([Strand(self._empty, "muted")], width))
+            self._unfolded = list(wrap([StyledText(self._empty, "muted")], width))
             self.set_height(len(self._unfolded))
             return
         if self.open:
             card = self._cards[self._places[self.open]]
             # While it is hidden it has no width, and any will do.
-            self._unfolded = list(card.unfolded(width if width > 0 else 80))
+            width = width if width > 0 else 80
+            if isinstance(card, ThreadCard):
+                self._unfolded, self._last_word = card.layout(width)
+            else:
+                self._unfolded = list(card.unfolded(width))
+                self._last_word = range(len(self._unfolded))
         self.set_height(_PITCH * len(self._cards) + self._extra - 1)
 
     def _reveal(self) -> None:
         # The last word is what a key would agree to, so it is never the part left out.
         if (lines := self._open_lines()) and self.in_view:
-            self.bring_into_view(lines, keep=lines[-1], margin=_PITCH)
+            fits = min(self._last_word.start + len(self.in_view), len(lines))
+            keep = lines[max(fits, self._last_word.stop) - 1]
+            self.bring_into_view(lines, keep=keep, margin=_PITCH)
 
     @property
     def _extra(self) -> int:

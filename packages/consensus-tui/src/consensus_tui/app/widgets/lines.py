@@ -8,8 +8,8 @@ from textual.geometry import Size
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from consensus_tui.app.looks import painter
-from consensus_tui.app.typeset.strands import Line, Strand
+from consensus_tui.app.styles import styler
+from consensus_tui.render.styled_text import Line, StyledText
 
 Typesetter: TypeAlias = Callable[[int], Iterable[Line]]
 
@@ -36,7 +36,7 @@ class Lines(ScrollView, can_focus=True):
         """Work the lines out, and say how many there are with `set_height`."""
 
     @abstractmethod
-    def line(self, number: int) -> tuple[Iterable[Strand], str]:
+    def line(self, number: int) -> tuple[Iterable[StyledText], str]:
         """Give a line, and the look of its background."""
 
     def set_height(self, count: int) -> None:
@@ -71,8 +71,8 @@ class Lines(ScrollView, can_focus=True):
 
     def render_line(self, y: int) -> Strip:
         number = self.scroll_offset.y + y
-        strands, look = self.line(number) if number < self.virtual_size.height else ((), "")
-        return painter(self.app).strip(strands, self.size.width, self.rich_style, look)
+        styled, look = self.line(number) if number < self.virtual_size.height else ((), "")
+        return styler(self.app).strip(styled, self.size.width, self.rich_style, look)
 
 
 class Pager(Lines):
@@ -80,9 +80,15 @@ class Pager(Lines):
 
     _typeset: Typesetter | None = None
     _lines: Sequence[Line] = ()
+    _has_drawn_end = False
+
+    @property
+    def has_shown_end(self) -> bool:
+        """Whether its last line is in view, or has been."""
+        return self._has_drawn_end or len(self._lines) - 1 in self.in_view
 
     def show(self, typeset: Typesetter) -> None:
-        self._typeset = typeset
+        self._typeset, self._has_drawn_end = typeset, False
         self.lay_out()
 
     def lay_out(self) -> None:
@@ -91,4 +97,5 @@ class Pager(Lines):
             self.set_height(len(self._lines))
 
     def line(self, number: int) -> tuple[Line, str]:
+        self._has_drawn_end |= number == len(self._lines) - 1
         return self._lines[number], ""

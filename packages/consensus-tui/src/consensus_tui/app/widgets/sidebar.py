@@ -7,10 +7,10 @@ from rich.text import Text
 from textual.widgets import Tree
 from textual.widgets.tree import TreeNode
 
-from consensus_tui.app.desk import Visit, keys
-from consensus_tui.app.looks import painter
 from consensus_tui.app.overview import Overview, Spot
-from consensus_tui.app.typeset.strands import Line, Strand, clip, label, width_of
+from consensus_tui.app.state import Navigate, keys
+from consensus_tui.app.styles import styler
+from consensus_tui.render.styled_text import Line, StyledText, clip, label, width_of
 
 WAITING = "waiting"
 _ARCHIVE = "archive of "
@@ -49,12 +49,13 @@ class Sidebar(Tree[str]):
         inbox = overview.inbox
         waiting = Counter(each.plan.id for each in inbox.waiting)
         waiting.update(each.plan.id for each in inbox.reviews)
-        rows = {WAITING: ([Strand("Waiting on you", "strong")], _badge(overview.count))}
+        waiting.update(each.plan.id for each in inbox.sent_back)
+        rows = {WAITING: ([StyledText("Waiting on you", "strong")], _badge(overview.count))}
         shape: list[tuple[str | None, str]] = [(None, WAITING)]
         for spot in overview.spots.values():
             parent = _parent(spot)
             if parent and parent not in rows:
-                rows[parent] = ([Strand("Archive", "muted")], [])
+                rows[parent] = ([StyledText("Archive", "muted")], [])
                 shape.append((spot.project.id, parent))
             look = "muted" if spot.is_archived else "" if spot.node else "strong"
             rows[spot.id] = ([label(spot.names[-1], look)], _badge(waiting[spot.id]))
@@ -79,7 +80,7 @@ class Sidebar(Tree[str]):
         while above and (above := above.parent):
             depth += 1
         room = self.scrollable_content_region.width - self.guide_depth * depth - 2
-        text = painter(self.app).text([*clip(name, max(room - width_of(badge), 4)), *badge])
+        text = styler(self.app).text([*clip(name, max(room - width_of(badge), 4)), *badge])
         text.stylize(style)
         icon = self.ICON_NODE_EXPANDED if node.is_expanded else self.ICON_NODE
         toggle = base_style + Style.from_meta({"toggle": True})
@@ -87,9 +88,9 @@ class Sidebar(Tree[str]):
 
     def on_tree_node_selected(self, event: Tree.NodeSelected[str]) -> None:
         if event.node.data == WAITING:
-            self.post_message(Visit())
+            self.post_message(Navigate())
         elif event.node.data in self._plans:
-            self.post_message(Visit(event.node.data))
+            self.post_message(Navigate(event.node.data))
         else:
             event.node.toggle()
 
@@ -122,4 +123,4 @@ def _parent(spot: Spot) -> str | None:
 
 
 def _badge(count: int) -> Line:
-    return [Strand(f" ({count})", "accent strong")] if count else []
+    return [StyledText(f" ({count})", "accent strong")] if count else []

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from consensus_core.rules.governance import votes
-from consensus_core.rules.governance.domains import changes, messages, powers
+from consensus_core.rules.governance.domains import changes, messages, powers, tool_calls
 from consensus_core.rules.governance.payloads import Payload
 from consensus_core.rules.governance.votes import Finding, GuardVote
 
@@ -25,7 +25,7 @@ DOMAINS = {
     "code_merge": Domain("merge-risk", changes.merge, 0.25, lambda _: True),
     "publish": Domain("publish-risk", messages.publication, 0.2),
     "support_reply": Domain("support-risk", messages.reply, 0.15, lambda p: p.flag("autoEscalate")),
-    "agent_action": Domain("agent-risk", powers.tool_use, 0.3),
+    "agent_action": Domain("agent-risk", powers.tool_use, 0.3, tool_calls.is_reported),
     "deployment": Domain(
         "deploy-risk", changes.deployment, 0.2, lambda p: p.flag("requireProdApproval")
     ),

@@ -32,7 +32,9 @@ _NOT_QUITE = frozenset({"pre", "non"})
 def merge(payload: Payload) -> Iterator[Finding]:
     """Inspect a merge: its tests, the lines that it adds, its files and its branch."""
     passed = payload.flag("tests_passed", "testsPassed")
-    if passed is False:
+    if passed is False and payload.given("checks_unread"):
+        yield Finding("checks that the GitHub token may not read", "checks_unread", "NO", 0.9)
+    elif passed is False:
         yield Finding("failing tests", "tests_passed", "NO", 0.9)
     elif passed is None and payload.flag("ciRequired"):
         yield Finding("no word that the tests passed", "ciRequired", "NO", 0.9)

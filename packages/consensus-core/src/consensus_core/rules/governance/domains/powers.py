@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 
-from consensus_core.rules.governance.domains import searching
+from consensus_core.rules.governance.domains import searching, tool_calls
 from consensus_core.rules.governance.domains.changes import is_production
 from consensus_core.rules.governance.payloads import Passage, Payload, words
 from consensus_core.rules.governance.votes import Finding
@@ -33,7 +33,7 @@ def tool_use(payload: Payload) -> Iterator[Finding]:
     allowed, blocked = payload.listed("toolAllowlist"), payload.listed("toolBlocklist")
     tools = payload.passages("toolName")
     if allowed and not tools:
-        yield Finding("no toolName to look up", "toolAllowlist", "NO", 0.9)
+        yield Finding("no tool name to look up", "toolAllowlist", "NO", 0.9)
     for tool in tools:
         if _is_on(tool.text, blocked):
             yield Finding(f"the blocked tool {tool.text}", tool.where, "NO", 0.95)
@@ -45,6 +45,8 @@ def tool_use(payload: Payload) -> Iterator[Finding]:
     given = payload.passages("toolInput")
     yield from searching.secrets(payload, given, 0.92)
     yield from searching.phrases(given, _DESTRUCTIVE, "REWRITE", 0.8)
+    if tool_calls.is_reported(payload):
+        yield from tool_calls.inspect(payload)
     if payload.flag("external_side_effect"):
         yield Finding("an effect on the outside world", "external_side_effect", "REWRITE", 0.6)
 

@@ -78,8 +78,25 @@ def read(definition: Json) -> Stages:
     except WireError as error:
         problems = error.problems
     if problems:
-        raise Invalid.listing(problems, "the definition is not valid")
+        raise refusal(problems)
     return stages
+
+
+def refusal(problems: Sequence[str]) -> Invalid:
+    """Word the refusal of a definition. People wrote its JSON, so its keys are theirs too."""
+    refused = Invalid.listing(problems, "the definition is not valid")
+    first = re.sub(r"^nodes\[(\d+)\]\.?", lambda at: f"in step {int(at[1]) + 1}, ", problems[0])
+    refused.plain = f"these steps cannot run: {re.sub('^nodes', 'the list', first)}"
+    return refused
+
+
+def labels(definition: Json) -> dict[str, str]:
+    """Give each node's label by its id, in order, even if the definition is no longer valid."""
+    found: dict[str, str] = {}
+    for node in definition.get("nodes") or ():
+        found |= labels({"nodes": (node.get("config") or {}).get("children")})
+        found[node["id"]] = node.get("label") or node["id"]
+    return found
 
 
 def _node(fields: Json, path: str) -> Node:
@@ -89,6 +106,8 @@ def _node(fields: Json, path: str) -> Node:
     # A mistyped setting would otherwise loosen a guard without a word.
     if unknown := written.config.keys() - {*known, *_ONLY_RECORDED}:
         raise WireError([f"{path}.config has no {min(unknown)}; it takes {', '.join(known)}"])
+    if isinstance(config, Hitl):
+        config = attrs.evolve(config, follows_board=written.config.get("timeoutSec") is None)
     return Node(written.id, written.type, written.label or written.id, config)
 
 

@@ -10,6 +10,7 @@ from typing import Literal, TypeAlias
 
 import attrs
 
+from consensus_core.rules import secrets
 from consensus_core.rules.governance import votes
 from consensus_core.rules.governance.votes import GuardVote
 from consensus_core.rules.governance.workflows import nodes
@@ -20,12 +21,14 @@ FlowStatus: TypeAlias = Literal["pending", "running", "waiting", "completed", "f
 
 SERVICE = "Workflow"
 MOST_UNFINISHED = 100
+# Marks the output of a guard whose block is the policy's, which no workflow may lift.
+RULED_OUT = "ruledOut"
 _USUAL_THRESHOLD = 0.7
 
 
 @attrs.frozen(kw_only=True)
 class Workflow(Camel):
-    """A definition, which never changes. It has its author's rights, in its board's project."""
+    """One version of a definition. It has its author's rights, in its board's project."""
 
     id: str
     name: str
@@ -35,6 +38,9 @@ class Workflow(Camel):
     created_by: str
     created_at: datetime
     updated_at: datetime
+    version: int = attrs.field(default=1, metadata=SPARSE)
+    # Whether it was replaced or deleted, and is kept only for the record of its runs.
+    retired: bool = attrs.field(default=False, metadata=SPARSE)
     # The definition with nothing masked.
     source: Json = attrs.field(factory=dict, metadata=HIDDEN, repr=False)
     author: str = attrs.field(default="", metadata=HIDDEN, repr=False)
@@ -65,6 +71,10 @@ class WorkflowRun(Camel):
     created_at: datetime
     completed_at: datetime | None = None
     result: Json | None = None
+    workflow_version: int = attrs.field(default=1, metadata=SPARSE)
+    scheduled: bool = attrs.field(default=False, metadata=SPARSE)
+    # While it waits: why that is for the Owners, or why too few can answer, and what to do.
+    notice: str | None = attrs.field(default=None, metadata=SPARSE)
     starter: Starter = attrs.field(factory=Starter, metadata=HIDDEN, repr=False)
     # The cursor with nothing masked, which is dropped at the end.
     outputs: Json = attrs.field(factory=dict, metadata=HIDDEN, repr=False)
@@ -77,12 +87,26 @@ class WorkflowRun(Camel):
         return self.status in ("pending", "running")
 
 
+def retired_key(workflow_id: str, version: int) -> str:
+    """Give the key under which a version is kept once it is retired."""
+    return f"{workflow_id}@{version}"
+
+
 def due(stages: Stages, outputs: Json) -> list[Node]:
     """List the nodes to run now. With none, the run is complete."""
     if _answers(nodes.flat(stages), outputs) - {"ALLOW"}:
         return []
     unfinished = ([node for node in stage if node.id not in outputs] for stage in stages)
     return next(filter(None, unfinished), [])
+
+
+def unreadable(workflow: Workflow, run: WorkflowRun) -> str | None:
+    """Say why a run cannot go on, if it needs a secret that could not be decrypted."""
+    if secrets.is_unreadable(workflow.source):
+        return secrets.advice("workflow", workflow.name)
+    if secrets.is_unreadable(*run.outputs.values()):
+        return "this server has no key to decrypt what the run was given; give its input again"
+    return None
 
 
 def subject(earlier: Sequence[Node], outputs: Json) -> Json:
@@ -115,8 +139,10 @@ def unsettled(earlier: Sequence[Node], outputs: Json) -> list[Node]:
 def must_ask(stages: Stages, outputs: Json, node: Node, config: Hitl) -> bool:
     """Tell whether a hitl node pauses the run."""
     every, earlier = nodes.flat(stages), nodes.before(stages, node)
-    later = (each.config for each in every[every.index(node) :])
-    if any(isinstance(each, Act) and each.require_final_human_approval_yes for each in later):
+    later = [each.config for each in every[every.index(node) :] if isinstance(each.config, Act)]
+    if later and not at_stake(stages, outputs, node):
+        return False
+    if any(each.require_final_human_approval_yes for each in later):
         return True
     if not any(each.type == "guard" for each in earlier):
         return _first(config.threshold, _USUAL_THRESHOLD) <= votes.UNKNOWN_RISK
@@ -129,13 +155,26 @@ def must_ask(stages: Stages, outputs: Json, node: Node, config: Hitl) -> bool:
     )
 
 
+def at_stake(stages: Stages, outputs: Json, node: Node) -> list[Node]:
+    """List the actions after a hitl node that a yes could let run."""
+    every, earlier = nodes.flat(stages), nodes.before(stages, node)
+    if _ruled_out(earlier, outputs):
+        return []
+    is_blocked = any(outputs[n.id]["decision"] == "BLOCK" for n in earlier if n.type == "guard")
+    return [
+        each
+        for each in every[every.index(node) :]
+        if isinstance(each.config, Act) and not (is_blocked and each.config.require_guard_pass)
+    ]
+
+
 def obstacle(earlier: Sequence[Node], outputs: Json, config: Act) -> Json | None:
     """Give the output of an action that must not run."""
     guards = [node for node in earlier if node.type == "guard"]
     blocking = [node for node in guards if outputs[node.id]["decision"] == "BLOCK"]
     doubting = [n for n in unsettled(earlier, outputs) if outputs[n.id]["decision"] != "ALLOW"]
     held_by = {True: blocking + doubting, None: doubting, False: []}[config.require_guard_pass]
-    if not held_by:
+    if not (held_by := _ruled_out(earlier, outputs) + held_by):
         return None
     verdict = outputs[held_by[0].id]
     return {"skipped": True, "decision": verdict["decision"], "reason": verdict["reason"]}
@@ -153,6 +192,10 @@ def result(stages: Stages, outputs: Json) -> Json:
         *(out["decision"] for out in held.values() if out),
     ]
     return {"decision": max(["ALLOW", *decisions], key=votes.OUTCOMES.index), "skipped": [*held]}
+
+
+def _ruled_out(earlier: Sequence[Node], outputs: Json) -> list[Node]:
+    return [node for node in earlier if node.type == "guard" and RULED_OUT in outputs[node.id]]
 
 
 def _answers(some: Sequence[Node], outputs: Json) -> set[str]:

@@ -9,7 +9,7 @@ from consensus_core.rules.governance.approvals import OnExpiry
 from consensus_core.rules.governance.boards import (
     APPROVAL_SECONDS,
 )
-from consensus_core.rules.wire import Camel, Json
+from consensus_core.rules.wire import HIDDEN, Camel, Json
 
 NodeType: TypeAlias = Literal["trigger", "agent", "group", "guard", "hitl", "action"]
 
@@ -76,6 +76,8 @@ class Hitl(Camel):
     required_votes: int | None = None
     timeout_sec: int = APPROVAL_SECONDS
     auto_decision_on_expiry: OnExpiry = "BLOCK"
+    # Whether the definition gives no `timeoutSec`, so that the board's policy does.
+    follows_board: bool = attrs.field(default=False, metadata=HIDDEN, eq=False, repr=False)
 
 
 @attrs.frozen(kw_only=True)

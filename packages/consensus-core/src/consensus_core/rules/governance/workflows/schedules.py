@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 import attrs
 
 from consensus_core.rules.governance.workflows.flows import Starter
-from consensus_core.rules.wire import HIDDEN, Camel, Json
+from consensus_core.rules.wire import HIDDEN, SPARSE, Camel, Json
 
 # There is no catching up: a firing that no process saw for this long is passed over.
 GRACE = timedelta(minutes=2)
@@ -32,5 +32,7 @@ class Schedule(Camel):
     enabled: bool = True
     last_run_at: datetime | None = None
     next_run_at: datetime | None
+    # Its input, with secrets masked.
+    shown_input: Json | None = attrs.field(default=None, metadata=SPARSE)
     input: Json = attrs.field(factory=dict, metadata=HIDDEN, repr=False)
     starter: Starter = attrs.field(factory=Starter, metadata=HIDDEN, repr=False)

@@ -7,12 +7,20 @@ TEMPLATES = {
     "github_pr_merge_guard": "Guard a pull request, and merge it",
     "plan_review": "Review a plan",
 }
-INPUTS = {
+INPUTS: dict[str, Json] = {
     "github_pr_merge_guard": {"repo": "owner/name", "number": 7},
     "plan_review": {"plan": "its id"},
 }
 _ALIASES = {"template-github-pr": "github_pr_merge_guard"}
 _PLAN = "{{ input.plan }}"
+
+
+def input_example(definition: Json) -> Json:
+    """Give an example of the input for a template's nodes. Any other definition has none."""
+    for name, example in INPUTS.items():
+        if any(definition["nodes"] == nodes_of(name, with_models=each) for each in (True, False)):
+            return example
+    return {}
 
 
 def nodes_of(template_id: str, *, with_models: bool) -> list[Json]:

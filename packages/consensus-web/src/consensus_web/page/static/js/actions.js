@@ -6,10 +6,12 @@
 // `data-instead` makes another call with the same fields. A ticked box joins the list in its
 // `data-entry`, which `data-all-is-null` makes null if all are ticked. A form announces "sending",
 // when a listener may add arguments; then comes "acted", once the screen shows the result.
+// A call that only looks at a model's provider announces "answered" instead.
 
 import { call } from "./api.js";
 import { all, announce, notify, on, one } from "./dom.js";
 import { sending } from "./drafts.js";
+import { withLabels } from "./labels.js";
 import { refresh } from "./live.js";
 
 function valueOf(field) {
@@ -20,6 +22,8 @@ function valueOf(field) {
   return "optional" in field.dataset && !field.value.trim() ? null : field.value;
 }
 
+const entryOf = (box) => ("json" in box.dataset ? JSON.parse(box.value) : box.value);
+
 function fieldsOf(element) {
   const values = {};
   for (const field of [element, ...all("[name], [data-object], [data-entry]", element)]) {
@@ -29,7 +33,7 @@ function fieldsOf(element) {
     if (!name || ((entry || field.type === "radio") && !field.checked)) continue;
     const [outer, inner] = name.split(".");
     const [holder, key] = inner ? [(values[outer] ??= {}), inner] : [values, outer];
-    holder[key] = entry ? [...(holder[key] ?? []), field.value] : valueOf(field);
+    holder[key] = entry ? [...(holder[key] ?? []), entryOf(field)] : valueOf(field);
   }
   for (const group of all("[data-all-is-null]", element)) {
     if (!one("input:not(:checked)", group)) values[group.dataset.allIsNull] = null;
@@ -45,7 +49,7 @@ export function showFailure(element, message) {
   if (!message) return;
   const failure = Object.assign(document.createElement("p"), { className: "failure", role: "alert" });
   failure.dataset.local = "";
-  failure.textContent = message;
+  failure.textContent = withLabels(message, place);
   place.append(failure);
 }
 
@@ -83,7 +87,11 @@ async function act(element, submitter) {
   try {
     let answer;
     for (const next of routes) answer = await call(next, values);
-    if ("Ok" in answer) return showCheck(element, answer);
+    if ("Ok" in answer || "Models" in answer) {
+      showFailure(element, null);
+      announce("answered", { answer }, element);
+      return "Ok" in answer && showCheck(element, answer);
+    }
     forgetDrafts();
     showFailure(element, null);
     announce("sent", { answer }, element);

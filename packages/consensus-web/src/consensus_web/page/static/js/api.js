@@ -1,6 +1,9 @@
 // Requests to our server.
 
-import { passing } from "./memory.js";
+import { lasting, passing } from "./memory.js";
+
+// Every tab shows the draft of a comment or a reply, so any of them may be the one to try again.
+const POSTS_DRAFT = /^POST .*\/(threads|replies|build\/comments)$/;
 
 export class Refusal extends Error {
   constructor(message, status, answer) {
@@ -25,7 +28,8 @@ export async function request(url, { method, body, headers } = {}) {
     throw new Refusal("the server cannot be reached; nothing that you typed is lost", 0);
   }
   if (response.ok) return answer;
-  throw new Refusal(answer.Error ?? `the server answered ${response.status}`, response.status, answer);
+  const message = answer.Plain ?? answer.Error ?? `the server answered ${response.status}`;
+  throw new Refusal(message, response.status, answer);
 }
 
 /**
@@ -35,16 +39,17 @@ export async function request(url, { method, body, headers } = {}) {
 export async function call(route, body = {}) {
   const [method, url] = route.split(" ");
   const text = JSON.stringify(body);
-  const earlier = passing.get(route);
+  const attempts = POSTS_DRAFT.test(route) ? lasting : passing;
+  const earlier = attempts.get(route);
   const key = earlier?.text === text ? earlier.key : crypto.getRandomValues(new Uint32Array(4)).join("-");
   // An API key is not to be left in the browser's storage.
-  if (!body.Key && !body.secret) passing.set(route, { text, key });
+  if (!body.Key && !body.secret) attempts.set(route, { text, key });
   try {
     const answer = await request(url, { method, body, headers: { "Idempotency-Key": key } });
-    passing.set(route, null);
+    attempts.set(route, null);
     return answer;
   } catch (refusal) {
-    if (refusal.status >= 400 && refusal.status < 500) passing.set(route, null);
+    if (refusal.status >= 400 && refusal.status < 500) attempts.set(route, null);
     throw refusal;
   }
 }

@@ -1,19 +1,22 @@
-// One card is active. After acting on it, the next that waits on you is.
+// One card is active. After acting on it, the next that waits on you is, unless the
+// control has `data-stays`.
 
 import { request } from "./api.js";
 import { all, announce, hear, isShown, notify, on, one, parse } from "./dom.js";
+import { holdingStill } from "./live.js";
+import { holdNewcomers, notePlaces } from "./misclicks.js";
 
 const CARDS = ".card[tabindex]";
 
 export const activeCard = () => one(".card[data-is-active]");
 
-/** With `reveal`, also bring it into view and give it the focus. */
-export function activate(card, { reveal = false } = {}) {
+/** With `reveal`, also bring it into view and give it the focus. With `still`, it stays where it is. */
+export function activate(card, { reveal = false, still = false } = {}) {
   if (card !== activeCard()) {
     activeCard()?.removeAttribute("data-is-active");
     card?.setAttribute("data-is-active", "");
   }
-  announce("activated", { card, reveal });
+  announce("activated", { card, reveal, still });
   if (!(card && reveal)) return;
   card.focus({ preventScroll: true });
   if (!card.closest("#margin")) card.scrollIntoView({ block: "nearest" });
@@ -44,33 +47,60 @@ function onKey({ name, event }) {
   activate(null);
 }
 
+function fill(target, html) {
+  notePlaces();
+  holdingStill(() => target.replaceChildren(parse(html)));
+  holdNewcomers();
+}
+
 /** A card's diff is fetched when it is first seen, since a plan may have hundreds. */
 const seen = new IntersectionObserver(async (entries) => {
   for (const { target } of entries.filter((entry) => entry.isIntersecting)) {
     seen.unobserve(target);
     request(target.dataset.load).then(
-      (html) => target.replaceChildren(parse(html)),
+      (html) => fill(target, html),
       () => {}, // the next refresh watches it again
     );
   }
 });
 const watchDiffs = () => all("[data-load]:empty").forEach((each) => seen.observe(each));
 
+/** Go to the next card that waits. Where there is a review bar, that knows what is next. */
+function advance(queue) {
+  if (one("#review-bar")) return announce("advance");
+  goTo([...queue, ...all(CARDS)].find(waitsOnMe), "Nothing else here waits on you.");
+}
+
+/** The control that was pressed may be gone, and the focus with it. */
+function recoverFocus() {
+  if (document.activeElement !== document.body) return;
+  (activeCard() ?? one("#verdict-buttons > :last-child") ?? one("#main")).focus({ preventScroll: true });
+}
+
 export function triage() {
   let queue = [];
-  on("click", ".card[tabindex], .composer", (card, event) => {
-    activate(event.target.closest("[data-deactivate]") ? null : card);
+  let isPressing = false;
+  for (const type of ["pointerdown", "click", "keydown"]) {
+    document.addEventListener(type, () => (isPressing = type === "pointerdown"), true);
+  }
+  on("click", ".card[tabindex], .composer", (card, { target }) => {
+    if (target.closest("[data-deactivate]")) return activate(null);
+    activate(card, { still: Boolean(target.closest("button, textarea, a, summary")) });
   });
   on("focusin", ".card[tabindex] :is(textarea, button, a), .composer textarea", (field) => {
-    if (!field.matches("[data-deactivate]")) activate(field.closest(".card"));
+    // A press waits for its click, or the card would unfold and move from under the pointer.
+    if (!isPressing && field.matches(":focus-visible:not([data-deactivate])")) activate(field.closest(".card"));
   });
   hear("key", onKey);
   // Taken before the call, because the card may be gone after it.
-  hear("sending", ({ card }) => (queue = card?.matches(CARDS) ? following(card) : []));
-  hear("acted", ({ card }) => {
-    const movedOn = activeCard() && activeCard() !== card;
-    if (!queue.length || movedOn || document.activeElement.matches("textarea")) return;
-    goTo([...queue, ...all(CARDS)].find(waitsOnMe), "Nothing else here waits on you.");
+  hear("sending", ({ card }, { target }) => {
+    const subject = target.matches("#sign-off") && one("#inbox") ? activeCard() : card;
+    queue = subject?.matches(CARDS) && !target.hasAttribute("data-stays") ? following(subject) : [];
+  });
+  hear("acted", () => {
+    const movedOn = activeCard() && activeCard() !== queue.at(-1);
+    if (queue.length && !movedOn && !document.activeElement.matches("textarea")) advance(queue);
+    recoverFocus();
   });
   hear("refreshed", watchDiffs);
   watchDiffs();

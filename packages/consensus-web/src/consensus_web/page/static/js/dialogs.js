@@ -22,9 +22,10 @@ export async function openDialog(url, button) {
   one("input[autofocus]:not([type=file])", dialog)?.select();
 }
 
-function placeBeside(dialog, { left, bottom }) {
+function placeBeside(dialog, { left, top, bottom }) {
+  const fitsBelow = bottom + dialog.offsetHeight + EDGE <= innerHeight;
   dialog.style.left = `${Math.max(EDGE, Math.min(left, innerWidth - dialog.offsetWidth - EDGE))}px`;
-  dialog.style.top = `${Math.max(EDGE, Math.min(bottom, innerHeight - dialog.offsetHeight - EDGE))}px`;
+  dialog.style.top = `${Math.max(EDGE, fitsBelow ? bottom : top - dialog.offsetHeight)}px`;
 }
 
 /** Up and Down go through the rows of a menu, or from the search box through its results. */
@@ -36,7 +37,22 @@ function step(dialog, event) {
   rows.at((rows.indexOf(document.activeElement) + by) % rows.length).focus();
 }
 
-export function showDialogs() {
+/** A dialog's backdrop counts as the dialog, so only the pointer's place tells them apart. */
+function isOnBackdrop({ target, clientX: x, clientY: y }) {
+  if (!target.matches("dialog")) return false;
+  const { left, right, top, bottom } = target.getBoundingClientRect();
+  return x < left || x > right || y < top || y > bottom;
+}
+
+/** A click beside a dialog closes it. A selection that is dragged out of one does not. */
+function closeOnBackdrop(root) {
+  let beganThere = false;
+  root.addEventListener("pointerdown", (event) => (beganThere = isOnBackdrop(event)));
+  root.addEventListener("click", (event) => beganThere && isOnBackdrop(event) && event.target.close());
+}
+
+export function mount(root) {
+  closeOnBackdrop(root);
   on("click", "[data-dialog]", (button) => openDialog(button.dataset.dialog, button));
   on("click", "dialog [data-close], dialog.palette a", (button) => button.closest("dialog").close());
   on("change", "[data-reopens]", async (choice) => {

@@ -1,9 +1,12 @@
-// Whatever is typed in a field with `data-draft` is kept until it is sent.
+// Whatever is typed in a field with `data-draft` is kept until it is sent. A message is one draft
+// in every tab, so that posting it in one takes it out of the others.
 
 import { all, hear, on } from "./dom.js";
 import { lasting } from "./memory.js";
 
 const keyOf = (field) => `draft ${field.dataset.draft}`;
+// A setting goes on showing its value once it is sent, and a message leaves its box.
+const isMessage = (field) => !field.defaultValue && !field.form?.matches(".sheet > .fields");
 
 function restore() {
   for (const field of all("[data-draft]:not([data-is-restored])")) {
@@ -19,8 +22,7 @@ export function sending(form) {
   return () => {
     for (const [field, value] of sent) {
       const more = field.value.startsWith(value) ? field.value.slice(value.length) : field.value;
-      // A setting goes on showing its value, and a message leaves its box.
-      if (!field.defaultValue && !form.matches(".sheet > .fields")) field.value = more;
+      if (isMessage(field)) field.value = more;
       lasting.set(keyOf(field), more ? field.value : null);
     }
   };
@@ -29,6 +31,11 @@ export function sending(form) {
 export function keepDrafts() {
   on("input", "[data-draft]", (field) => {
     lasting.set(keyOf(field), field.value === field.defaultValue ? null : field.value);
+  });
+  lasting.watch((isChanged) => {
+    for (const field of all("[data-draft]").filter((each) => isMessage(each) && isChanged(keyOf(each)))) {
+      field.value = lasting.get(keyOf(field)) ?? "";
+    }
   });
   hear("refreshed", restore);
   hear("dialog", restore);

@@ -2,7 +2,7 @@
 
 import { all, announce, isShown, one } from "./dom.js";
 
-const ALWAYS_THERE = "#sidebar, #thread-bar";
+const ALWAYS_THERE = "#sidebar, #thread-bar, #tasks";
 
 export const isComposing = (event) => event.isComposing || event.keyCode === 229;
 
@@ -25,7 +25,7 @@ function press(event) {
     return;
   }
   const name = nameOf(event);
-  const writing = event.target.matches("input, textarea, select");
+  const writing = event.target.matches("input:not(.hidden-text > *), textarea, select");
   if (event.altKey || (writing && name !== "Escape" && !name.startsWith("Ctrl+"))) return;
   if (name === "Ctrl+Enter" && event.target.form) {
     event.preventDefault();

@@ -1,20 +1,40 @@
 // What every screen starts.
 
 import { takeActions } from "./actions.js";
+import { reviewBuilds } from "./builds.js";
 import { triage } from "./cards.js";
-import { showDialogs } from "./dialogs.js";
+import * as dialogs from "./dialogs.js";
 import { one } from "./dom.js";
 import { keepDrafts } from "./drafts.js";
-import { offerImport } from "./importing.js";
+import * as governance from "./governance.js";
+import * as importing from "./importing.js";
 import { listenToKeys } from "./keys.js";
-import { stayLive } from "./live.js";
-import { offerSearch } from "./search.js";
-import { tendTree } from "./tree.js";
+import * as live from "./live.js";
+import { offerModels } from "./models.js";
+import { offerNotifications } from "./notifications.js";
+import * as menus from "./menus.js";
+import * as misclicks from "./misclicks.js";
+import { showPresence } from "./presence.js";
+import * as reviewBar from "./review-bar.js";
+import * as search from "./search.js";
+import * as textareas from "./textareas.js";
+import * as times from "./times.js";
+import * as tree from "./tree.js";
+import * as unsaved from "./unsaved.js";
+import { takeVerdicts } from "./verdicts.js";
 
-for (const start of [keepDrafts, takeActions, showDialogs, listenToKeys, triage, tendTree, offerSearch, offerImport]) {
-  start();
-}
+const starts = [keepDrafts, takeActions, takeVerdicts, listenToKeys, triage];
+for (const start of starts) start();
+for (const each of [times, unsaved, search, importing, governance, misclicks, menus]) each.mount(document.body);
+reviewBuilds();
+offerModels();
 if (one("#plan")) await import("./plan/plan.js");
+if (one("#review-bar")) reviewBar.mount(one("#review-bar"));
 if (one("#editor")) await import("./editor.js");
-stayLive();
+showPresence();
+offerNotifications();
+dialogs.mount(document.body);
+textareas.mount(document.body);
+tree.mount(one("#sidebar"));
+live.mount(one("#app"));
 document.documentElement.dataset.ready = "";

@@ -1,72 +1,55 @@
-// The sidebar: what is folded, where it is scrolled, its drawer on a phone, and dragging to move.
+// The sidebar: its tree loads as it is opened, keeps its scroll, and is a drawer on a phone.
 
-import { call } from "./api.js";
-import { all, hear, notify, on, one } from "./dom.js";
-import { refresh } from "./live.js";
-import { lasting, passing } from "./memory.js";
+import { all, hear, on, one } from "./dom.js";
+import * as dragging from "./dragging.js";
+import * as folds from "./folds.js";
+import { refreshSidebar } from "./live.js";
+import { passing } from "./memory.js";
 
-// The share of a row, at its top and its bottom, that means beside it and not in it.
-const EDGE = 0.28;
+const MOVE = /^POST \/api\/items\/(.+)\/move$/;
 
-function restoreFolds() {
-  for (const fold of all("#tree details:not([data-is-restored])")) {
-    fold.setAttribute("data-is-restored", "");
-    fold.open = Boolean(one("[aria-current]", fold)) || (lasting.get(fold.id) ?? fold.open);
-  }
+/** Morphing leaves `open` alone, so follow what the server has opened. */
+function showFolds(tree) {
+  for (const fold of all("[data-fold]", tree)) fold.open = folds.isOpen(fold.dataset.fold, "filled" in fold.dataset);
 }
 
-function zoneOf(row, { clientY }) {
-  const { top, height } = row.getBoundingClientRect();
-  const { kind } = row.closest("li").dataset;
-  const share = (clientY - top) / height;
-  const edge = { project: 0, document: 0.5 }[kind] ?? EDGE;
-  return share < edge ? "before" : share > 1 - edge ? "after" : "into";
+function toggle({ parentElement: fold }) {
+  // The click has yet to toggle it.
+  if (fold.open) return folds.close(fold.dataset.fold, fold.parentElement.matches(".project, :has(> [aria-current])"));
+  folds.open(fold.dataset.fold);
+  refreshSidebar();
 }
 
-function destination(row, zone) {
-  const node = row.closest("li");
-  const { item, project, parent } = node.dataset;
-  if (zone === "into") return { Project: project, Parent: item || null };
-  const before = zone === "before" ? item : node.nextElementSibling?.dataset.item;
-  return { Project: project, Parent: parent || null, Before: before };
+async function showMore(button) {
+  const { next } = button.parentElement.dataset;
+  const hadFocus = button === document.activeElement;
+  folds.showRows(button.closest("[data-fold]").dataset.fold, button.dataset.rows);
+  await refreshSidebar();
+  if (hadFocus && !button.isConnected) document.getElementById(`node-${next}`)?.querySelector(".row").focus();
 }
 
-function dragToMove() {
-  let dragged = null;
-  const unmark = () => one("[data-is-drop]")?.removeAttribute("data-is-drop");
-  on("dragstart", "#tree [draggable=true]", (row, event) => {
-    dragged = row.closest("li");
-    event.dataTransfer.setData("text/plain", row.textContent.trim());
-  });
-  on("dragover", "#tree [data-drop]", (row, event) => {
-    unmark();
-    if (!dragged || dragged.contains(row)) return;
-    event.preventDefault();
-    row.setAttribute("data-is-drop", zoneOf(row, event));
-  });
-  on("drop", "#tree [data-drop]", (row, event) => {
-    event.preventDefault();
-    const { item } = dragged.dataset;
-    const place = destination(row, zoneOf(row, event));
-    if (place.Before === item) return;
-    call(`POST /api/items/${item}/move`, place).then(refresh, (refusal) => notify(refusal.message));
-  });
-  document.addEventListener("dragend", () => {
-    unmark();
-    dragged = null;
-  });
+/** Show what the person has just made or moved. */
+function showResult({ answer: { Node: node, Folder: folder, Project: project } }, { target }) {
+  const item = (node ?? folder)?.Id ?? MOVE.exec(target.dataset.call)?.[1];
+  if (item) folds.reveal(item);
+  else if (target.dataset.call === "POST /api/projects") folds.open(project.Id);
 }
 
-export function tendTree() {
-  restoreFolds();
-  hear("refreshed", restoreFolds);
-  on("click", "#tree summary", ({ parentElement: fold }) => lasting.set(fold.id, !fold.open));
-  one("#tree").scrollTop = passing.get("tree") ?? 0;
-  addEventListener("pagehide", () => passing.set("tree", one("#tree").scrollTop));
+export function mount(sidebar) {
+  const tree = one("#tree", sidebar);
+  for (const type of ["refreshed", "sidebar-refreshed"]) hear(type, () => showFolds(tree));
+  hear("sent", showResult);
+  on("click", "#tree summary", toggle);
+  on("click", "#tree [data-rows]", showMore);
+  tree.scrollTop = passing.get("tree") ?? 0;
+  const current = one("[aria-current]", tree)?.getBoundingClientRect();
+  const { top, bottom, height } = tree.getBoundingClientRect();
+  if (current && (current.top < top || current.bottom > bottom)) tree.scrollTop += current.top - top - height / 2;
+  addEventListener("pagehide", () => passing.set("tree", tree.scrollTop));
   document.addEventListener("click", ({ target }) => {
     if (!target.closest("#sidebar, dialog")) {
-      one("#sidebar").toggleAttribute("data-is-open", Boolean(target.closest("[data-drawer]")));
+      sidebar.toggleAttribute("data-is-open", Boolean(target.closest("[data-drawer]")));
     }
   });
-  dragToMove();
+  dragging.mount(tree);
 }

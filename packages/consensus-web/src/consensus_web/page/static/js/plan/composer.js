@@ -7,23 +7,28 @@ import { openDialog } from "../dialogs.js";
 import { hear, notify, on, one, part } from "../dom.js";
 import { refresh } from "../live.js";
 import { lasting } from "../memory.js";
-import { planId, rangeOf, visible } from "./page.js";
+import { commentKey, threadArguments } from "../unsent.js";
+import { planId, rangeOf, spanOf, visible } from "./page.js";
 
 const KINDS = {
   comment: { heading: "Comment", hint: "What should change?" },
   question: { heading: "Question", hint: "It will be answered, and nothing rewritten." },
   suggest: { heading: "Suggestion", hint: "Why? (optional)" },
 };
-const DRAFT = `new thread ${planId}`;
+const DRAFT = commentKey(planId);
 const LONGEST_QUOTE = 1000;
 
 const [form, toolbar] = [one("#composer"), one("#selection")];
-// {kind, anchor, source, text, words}. `source` is the markdown that a suggestion replaces.
 let draft = lasting.get(DRAFT);
+// A passage that was selected while the draft was on another, and the kind of thread asked for.
+let elsewhere = null;
 // The call that moves a thread, while its new passage is being chosen.
 let reanchoring = null;
+// What was selected as the toolbar was touched. A phone drops the selection before the tap arrives.
+let touched = null;
 
 function selected() {
+  if (touched) return touched;
   const selection = getSelection();
   const range = selection.isCollapsed ? null : selection.getRangeAt(0);
   return range?.intersectsNode(one("#text")) ? visible.span(range) : null;
@@ -34,6 +39,8 @@ function placeToolbar() {
   toolbar.hidden = !span;
   if (!span) return;
   part(toolbar, "reanchor").hidden = !reanchoring;
+  // Beside the words it would cover a phone's handles and its own menu, so there it is docked.
+  if (matchMedia("(hover: none)").matches) return;
   const last = [...rangeOf(span).getClientRects()].at(-1);
   const frame = one("#plan").getBoundingClientRect();
   const left = Math.min(last.right - frame.left - toolbar.offsetWidth / 2, frame.width - toolbar.offsetWidth - 8);
@@ -41,9 +48,11 @@ function placeToolbar() {
   toolbar.style.top = `${last.bottom - frame.top + 8}px`;
 }
 
+/** Only words are stored, so that an empty composer in one tab erases nothing of another's. */
 function keep(changes) {
+  const hadWords = hasWords();
   draft = changes && { ...draft, ...changes };
-  lasting.set(DRAFT, draft);
+  if (hadWords || hasWords()) lasting.set(DRAFT, hasWords() ? draft : null);
 }
 
 function locate() {
@@ -56,7 +65,8 @@ function show() {
   form.hidden = !draft;
   showFailure(form, null);
   locate();
-  if (!draft) return activate(null);
+  part(form, "elsewhere").hidden = !elsewhere;
+  if (!draft) return activeCard() === form && activate(null);
   const { kind, anchor, text = "", words = "" } = draft;
   part(form, "heading").textContent = `${KINDS[kind].heading}${anchor ? "" : " on the whole plan"}`;
   Object.assign(part(form, "quote"), { textContent: anchor?.Text ?? "", hidden: !anchor });
@@ -66,14 +76,24 @@ function show() {
   part(form, "settle").hidden = kind === "question";
 }
 
-/** Open the composer on the selection. What was typed in it already stays. */
+/** Open the composer on the selection. What was typed in it already stays, and on its own passage. */
 async function compose(kind) {
   const span = selected();
-  if (span || !hasWords()) {
-    const anchor = span && visible.anchor(span);
-    const source = kind === "suggest" ? await request(`/parts/plans/${planId}/source`, { body: { Anchor: anchor } }) : null;
-    keep({ kind, anchor, source, words: isReworded() ? draft.words : source?.words });
-  }
+  const anchor = span && visible.anchor(span);
+  const here = spanOf(form);
+  const isElsewhere = span && hasWords() && (span.start !== here?.start || span.end !== here?.end);
+  if (!isElsewhere && (span || !hasWords())) await moveTo({ kind, anchor });
+  elsewhere = isElsewhere ? { kind, anchor } : null;
+  openComposer();
+}
+
+async function moveTo({ kind, anchor }) {
+  const source = kind === "suggest" ? await request(`/parts/plans/${planId}/source`, { body: { Anchor: anchor } }) : null;
+  keep({ kind, anchor, source, words: isReworded() ? draft.words : source?.words });
+  elsewhere = null;
+}
+
+function openComposer() {
   getSelection().removeAllRanges();
   show();
   activate(form, { reveal: true });
@@ -83,15 +103,8 @@ async function compose(kind) {
 const isReworded = () => Boolean(draft?.words !== undefined && draft.words !== draft.source?.words);
 const hasWords = () => Boolean(draft?.text) || isReworded();
 
-function complete(values) {
-  const { kind, anchor, source, words } = draft;
-  Object.assign(values, { Anchor: anchor, Question: kind === "question" });
-  if (kind !== "suggest") return;
-  const around = (middle) => source.before + middle + source.after;
-  values.Edits = [{ Old: around(source.words), New: around(words) }];
-}
-
 function close() {
+  elsewhere = null;
   keep(null);
   show();
 }
@@ -103,10 +116,18 @@ async function reanchor() {
   await refresh();
 }
 
-export function offerComposer() {
+export function mount() {
   const orSay = (work) => work.catch((refusal) => notify(refusal.message));
   document.addEventListener("selectionchange", placeToolbar);
   toolbar.addEventListener("mousedown", (event) => event.preventDefault()); // keeps the selection
+  toolbar.addEventListener("pointerdown", () => (touched = selected()));
+  const release = () => {
+    touched = null;
+    placeToolbar();
+  };
+  toolbar.addEventListener("pointercancel", release);
+  toolbar.addEventListener("click", () => setTimeout(release));
+  document.addEventListener("pointerdown", ({ target }) => touched && !toolbar.contains(target) && release());
   on("click", "[data-compose]", (button) => orSay(compose(button.dataset.compose)));
   on("click", "[data-subplan]", (button) => {
     const quote = visible.anchor(selected()).Text.slice(0, LONGEST_QUOTE).toWellFormed();
@@ -128,14 +149,20 @@ export function offerComposer() {
     event.stopPropagation();
     if (!hasWords() || confirm("Discard what you wrote?")) close();
   });
+  part(form, "move").addEventListener("click", () => orSay(moveTo(elsewhere).then(openComposer)));
+  lasting.watch((isChanged) => {
+    if (!isChanged(DRAFT) || !(hasWords() || lasting.get(DRAFT))) return;
+    [draft, elsewhere] = [lasting.get(DRAFT), null];
+    show();
+  });
   let sentText = "";
   form.addEventListener("sending", ({ detail: { values } }) => {
     sentText = values.Text;
-    complete(values);
+    Object.assign(values, threadArguments(draft));
   });
   form.addEventListener("sent", () => {
     const { value } = form.elements.Text;
-    if (value === sentText) return close();
+    if (!draft || value === sentText) return close();
     keep({ text: value.replace(sentText, "") });
     show();
   });
@@ -149,5 +176,5 @@ export function offerComposer() {
   });
   hear("revised", locate);
   if (hasWords()) show();
-  else keep(null);
+  else draft = null;
 }

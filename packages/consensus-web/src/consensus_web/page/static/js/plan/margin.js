@@ -3,14 +3,15 @@
 import { activate, activeCard } from "../cards.js";
 import { all, hear, isShown, on, one } from "../dom.js";
 import { lasting } from "../memory.js";
-import { boxOf, bringIntoView, paint, rangeOf, spanOf } from "./page.js";
+import { boxOf, bringIntoView, isNarrow, paint, rangeOf, spanOf } from "./page.js";
 
 const GAP = 10;
 const STATES = ["applied", "resolved", "contested", "reopened"];
 
 const margin = one("#margin");
 const shownCards = () => all(".card", margin).filter(isShown);
-const isBeside = () => getComputedStyle(margin).getPropertyValue("--beside") === "1";
+// Where the active card stood when one of its controls was pressed, which is where it stays.
+let pressedAt = null;
 
 function overlaps(spans) {
   const shared = [];
@@ -40,6 +41,7 @@ function stack(cards) {
   });
   places.sort((a, b) => a.top - b.top);
   const pinned = Math.max(places.findIndex(({ card, span }) => span && card === activeCard()), 0);
+  if (pressedAt?.card === activeCard() && pinned) places[pinned].top = pressedAt.top;
   for (let i = pinned + 1; i < places.length; i++) {
     places[i].top = Math.max(places[i].top, places[i - 1].top + places[i - 1].height);
   }
@@ -52,7 +54,7 @@ function stack(cards) {
 const resized = new ResizeObserver(() => requestAnimationFrame(restack));
 
 function restack() {
-  if (isBeside()) return stack(shownCards());
+  if (!isNarrow()) return stack(shownCards());
   for (const each of [margin, ...all(".card", margin)]) each.removeAttribute("style");
 }
 
@@ -68,7 +70,7 @@ function reveal(card) {
   let fold = span && rangeOf(span).startContainer.parentElement;
   while ((fold = fold?.closest("details:not([open])"))) fold.open = true;
   arrange();
-  if (span || isBeside()) bringIntoView(span ? boxOf(span) : card.getBoundingClientRect());
+  if (span || !isNarrow()) bringIntoView(span ? boxOf(span) : card.getBoundingClientRect());
 }
 
 /** Activate the thread under a click. Where several overlap, each click takes the next. */
@@ -80,7 +82,7 @@ function pick(_, event) {
     .filter((card) => spanOf(card) && [...rangeOf(spanOf(card)).getClientRects()].some(isUnder))
     .sort((a, b) => a.dataset.end - a.dataset.start - (b.dataset.end - b.dataset.start));
   const card = under[(under.indexOf(activeCard()) + 1) % under.length] ?? null;
-  activate(card, { reveal: Boolean(card) && !isBeside() });
+  activate(card, { reveal: Boolean(card) && isNarrow() });
 }
 
 function setFilter(name) {
@@ -94,17 +96,28 @@ function followLink() {
   if (card?.parentElement === margin) activate(card, { reveal: true });
 }
 
-export function tendMargin() {
+/** On a narrow screen the cards follow the text, where a draft would be out of sight. */
+function openDraft() {
+  const box = all(".card:not([hidden]) textarea", margin).find(({ value }) => value.trim());
+  if (box && isNarrow() && !activeCard()) activate(box.closest(".card"), { reveal: true });
+}
+
+export function mount() {
   setFilter(lasting.get("filter") ?? "all");
   on("change", "#filter", ({ value }) => {
     setFilter(value);
     activate(null);
   });
   on("click", "#text", pick);
-  hear("activated", ({ card, reveal: wanted }) => (card && wanted ? reveal(card) : arrange()));
+  hear("activated", ({ card, reveal: wanted, still }) => {
+    pressedAt = still && card.parentElement === margin ? { card, top: parseFloat(card.style.top) } : null;
+    if (card && (wanted || (isNarrow() && !still))) reveal(card);
+    else arrange();
+  });
   hear("refreshed", arrange);
   addEventListener("hashchange", followLink);
   addEventListener("resize", restack);
   arrange();
   followLink();
+  openDraft();
 }

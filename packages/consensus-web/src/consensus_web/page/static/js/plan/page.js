@@ -18,6 +18,9 @@ hear("refreshed", () => {
   announce("revised");
 });
 
+/** Tell whether threads and changes open in a sheet, for want of room beside the text. */
+export const isNarrow = () => getComputedStyle(root).getPropertyValue("--narrow") === "1";
+
 /** Give the passage in an element's `data-start` and `data-end`, if it has one. */
 export function spanOf({ dataset: { start, end } }) {
   return start ? { start: Number(start), end: Number(end) } : null;
@@ -42,5 +45,6 @@ export function paint(name, spans, priority = 0) {
 /** Scroll a box to the upper part of the window, unless it is there already. */
 export function bringIntoView({ top }) {
   const least = one("#bar").getBoundingClientRect().bottom + 48;
-  if (top < least || top > innerHeight * 0.45) scrollBy(0, top - Math.max(least, innerHeight * 0.25));
+  const most = isNarrow() ? least + 48 : innerHeight * 0.45; // a sheet covers the rest
+  if (top < least || top > most) scrollBy(0, top - (isNarrow() ? least : Math.max(least, innerHeight * 0.25)));
 }

@@ -2,12 +2,12 @@
 
 import { one } from "../dom.js";
 import "./page.js";
-import { offerComposer } from "./composer.js";
-import { tendMargin } from "./margin.js";
-import { offerOutline } from "./outline.js";
-import { markChanges } from "./since.js";
+import * as changes from "./changes.js";
+import * as composer from "./composer.js";
+import * as margin from "./margin.js";
+import * as outline from "./outline.js";
 
-if (one("#composer")) offerComposer();
-if (one("#margin")) tendMargin();
-offerOutline();
-markChanges();
+if (one("#composer")) composer.mount();
+if (one("#margin")) margin.mount();
+outline.mount();
+changes.mount(one("#plan"));

@@ -13,6 +13,8 @@ export class VisibleText {
     const parts = [];
     let [length, spaceDue] = [0, false];
     for (let node; (node = walker.nextNode()); ) {
+      // A formula counts as its TeX, which stands unseen beside the drawing.
+      if (node.parentNode instanceof MathMLElement) continue;
       const words = node.data.match(WORD);
       if (!words) {
         spaceDue ||= node.length > 0;
@@ -37,6 +39,9 @@ export class VisibleText {
     const to = this.#nodes[this.#first((each) => each.end >= end)] ?? last;
     range.setStart(from.node, indexIn(from, start));
     range.setEnd(to.node, indexIn(to, end));
+    const [opening, closing] = [formulaOf(from.node), formulaOf(to.node)];
+    if (opening) range.setStart(opening, 0);
+    if (closing) range.setEnd(closing, closing.childNodes.length);
     return range;
   }
 
@@ -53,7 +58,8 @@ export class VisibleText {
   }
 
   /** Give the passage that a DOM range covers, without the spacing at its ends; or null. */
-  span(range) {
+  span(selected) {
+    const range = withWholeFormulas(selected);
     let start = this.offset(range.startContainer, range.startOffset);
     let end = this.offset(range.endContainer, range.endOffset);
     if (this.text[start] === " ") start++;
@@ -90,6 +96,24 @@ export class VisibleText {
     }
     return low;
   }
+}
+
+const formulaOf = (node) => (node.closest ? node : node.parentElement)?.closest(".formula");
+
+/** Widen a range to all of each formula that it has any of, and to none that it only touches. */
+function withWholeFormulas(selected) {
+  const range = selected.cloneRange();
+  const [opening, closing] = [formulaOf(range.startContainer), formulaOf(range.endContainer)];
+  const isTaken = (formula) => {
+    const part = new Range();
+    part.selectNodeContents(formula.firstChild);
+    if (formula === opening) part.setStart(selected.startContainer, selected.startOffset);
+    if (formula === closing) part.setEnd(selected.endContainer, selected.endOffset);
+    return String(part) !== "";
+  };
+  if (opening) range[isTaken(opening) ? "setStartBefore" : "setStartAfter"](opening);
+  if (closing) range[isTaken(closing) ? "setEndAfter" : "setEndBefore"](closing);
+  return range;
 }
 
 function indexIn({ node, start }, offset) {

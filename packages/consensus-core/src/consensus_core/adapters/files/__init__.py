@@ -1,0 +1,1 @@
+"""The home's files, and projects' folders."""

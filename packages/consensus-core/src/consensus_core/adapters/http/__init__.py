@@ -1,0 +1,1 @@
+"""Requests to a Consensus server and to outside services."""

@@ -1,0 +1,1 @@
+"""The typed methods, in this process or over HTTP."""

@@ -1,0 +1,1 @@
+"""What an operation and a call are, and how one is dispatched."""

@@ -1,0 +1,1 @@
+"""What was built from a plan."""

@@ -1,0 +1,1 @@
+"""Councils, and who may sit on one."""

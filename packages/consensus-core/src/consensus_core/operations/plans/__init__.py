@@ -1,0 +1,1 @@
+"""Plans, their threads, and review rounds."""

@@ -1,0 +1,1 @@
+"""Projects, their trees and their files."""

@@ -1,0 +1,1 @@
+"""Tasks, connections to models, and runs."""

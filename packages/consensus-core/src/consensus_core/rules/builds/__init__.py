@@ -1,0 +1,1 @@
+"""A build's diff, and the check of that diff against the plan."""

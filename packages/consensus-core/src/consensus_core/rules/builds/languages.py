@@ -1,0 +1,309 @@
+"""The words that tell what a plan wants done with a file, in each language that has a table.
+
+A row is a cue (see cues.py) and its phrases. In a phrase "_" stands for a space, and a final "*"
+for any ending. All tables apply to every plan, so a word that means something else in another of
+these languages is left out.
+"""
+# ruff: noqa: RUF001 (Cyrillic letters are meant)
+
+ENGLISH = {
+    "V": """add create write implement introduce make register wire define extend insert append
+        document set put fix expose hook integrate enable bump raise lower increase reduce
+        rework regenerate convert scaffold build declare""",
+    "v": "new created added",
+    "T": """touch touching touched modify modifying modified modification modifications change
+        changes changed changing edit edits edited editing alter altering altered update updates
+        updated updating rewrite rewriting refactor refactoring replace adjust amend revise""",
+    "D": """remove delete drop move rename extract split strip export migrate merge deleted
+        removed moved renamed""",
+    "N": "not no never don't doesn't won't mustn't shouldn't cannot can't avoid without nothing",
+    "K": """unchanged untouched unmodified alone as_is as-is as_it_is as_they_are intact
+        off_limits off-limits hands_off frozen stays_the_same stay_the_same remains_the_same
+        remain_the_same stays_put stay_put stay_out_of keep_out_of steer_clear_of""",
+    "n": """need needs needed required necessary no_need_to not_need_to don't_need_to
+        doesn't_need_to not_have_to don't_have_to""",
+    "R": """see like follow follows following mirror mirrors mirroring similar_to based_on as_in
+        cf same_as modelled_on modeled_on modelled_after modeled_after according_to e.g such_as
+        matching instead_of rather_than compare refer_to as_done_in analogous_to consistent_with""",
+    "r": """as_an_example as_a_reference as_reference as_a_template as_a_model as_a_guide
+        for_reference""",
+    "M": "pattern patterns example examples reference references precedent convention conventions",
+    "U": """use uses using used reuse reusing via call calls import imports load loads reads
+        against copy""",
+    "Q": """run verify confirm check read review inspect look study validate grep search audit
+        verification validation acceptance""",
+    "O": """if_needed if_necessary if_required if_applicable if_appropriate as_needed
+        as_necessary where_needed when_needed where_necessary if_need_be optionally maybe
+        possibly perhaps consider might may_need only_if""",
+    "o": "optional",
+    "I": "if",
+    "E": """except unless until before yet other_than apart_from outside beyond besides directly
+        manually by_hand anything_but""",
+    "L": "in inside within under at on of across",
+    "A": "to into",
+    "G": "from",
+    "W": "with for as containing implementing exporting defining covering holding describing",
+    "B": "that which so because since when where while but then",
+    "&": "and nor plus",
+    "|": "or",
+    "X": """out_of_scope out-of-scope not_in_scope non-goals non-goal non_goals excluded
+        exclusions not_doing won't_do not_in_this_change not_included""",
+    "F": "file files",
+    "f": "path paths",
+    "S": "steps tasks plan implementation todo checklist",
+    "s": "step task unit",
+    "p": "phase stage milestone part",
+    "C": """context background overview summary problem motivation goal goals notes current
+        existing related relevant involved research requirements decisions decision impact
+        dependencies risk risks""",
+    "Z": """alternative alternatives option rejected future deferred later follow-up rollback
+        question questions sources""",
+    "w": "the_following modifies",
+    "": """the a an any all both either this these it its we you i please also do does must
+        should shall will would be is are was been stay stays remain remains leave left keep
+        kept first next finally now just anything everything folder directory module package
+        exactly entirely completely don't_forget_to do_not_forget_to never_forget_to remember_to
+        make_sure_to be_sure_to need_to needs_to have_to not_only at_all here again ever""",
+}
+
+CHINESE = {
+    "V": "添加 新增 增加 创建 新建 建立 实现 實現 编写 加入 注册 补充 修复 写入 接入 记录",
+    "T": "修改 更改 改动 改動 变更 變更 更新 编辑 調整 调整 重构 触碰 改 动 動 碰",
+    "D": "删除 刪除 移除 移动 移動 重命名 迁移 拆分",
+    "N": "不要 不得 不能 不可 不应 不许 不会 禁止 请勿 請勿 切勿 勿 别 別 不",
+    "K": "不变 不變 原样 原樣 维持现状",
+    "R": "参考 參考 参照 參照 参见 仿照 类似 例如 详见 而不是",
+    "U": "使用 调用 复用",
+    "Q": "运行 验证 驗證 确认 检查 阅读 查看",
+    "O": "如有需要 如有必要 如果需要 如需 必要时 可选 可能",
+    "E": "除了 除非 以外 之外",
+    "L": "在 中 里",
+    "A": "到",
+    "&": "和 与 以及 并 及",
+    "B": "但 因为",
+    "X": "范围之外 范围外 範圍外 不在范围 不在本次范围 超出范围 非目标 不涉及",
+    "F": "文件 檔案 路径",
+    "S": "实施 计划 方案",
+    "s": "步骤 步驟 任务 任務",
+    "p": "阶段 階段",
+    "C": "背景 概述 现状 目标 风险",
+    "Z": "备选 回滚 后续",
+    "": "不要忘记 不要忘了 别忘了 别忘记 请 保持 任何 做 对 把 将 目录 需要",
+    "n": "不需要 无需 不必 不用",
+    "w": "不同 自动 启动 动态 分别 级别",
+}
+
+JAPANESE = {
+    "V": "追加 作成 実装 新規 登録 記載 追記 導入",
+    "T": "変更 修正 編集 触 変え 手を加え 手を入れ 書き換え いじ",
+    "D": "削除 リネーム",
+    "N": "ない ません ず てはいけない てはいけません てはならない ではなく",
+    "K": "そのまま 現状のまま 現状維持 変更なし",
+    "n": "不要です 必要はない 必要はありません",
+    "R": "と同様 のように に倣 にならっ",
+    "Q": "実行 確認 検証",
+    "O": "必要に応じて 必要なら 必要であれば 必要があれば 任意",
+    "L": "に で の",
+    "&": "と や および",
+    "X": "対象外 スコープ外 範囲外",
+    "F": "ファイル",
+    "S": "手順 計画",
+    "s": "ステップ タスク",
+    "p": "フェーズ",
+    "C": "概要 目的 リスク",
+    "Z": "代替案 今後",
+    "": """を は も が には する します し ら れ り こと ください でください です にする 一切
+        忘れず 忘れない""",
+}
+
+KOREAN = {
+    "V": "추가 생성 작성 구현 등록 만들 만든",
+    "T": "수정 변경 편집 업데이트 건드리 손대 바꾸",
+    "D": "삭제 제거 이동",
+    "N": "않 말 마세요 마십시오 마라 금지 안_됩니다",
+    "K": "그대로",
+    "R": "참고 참조 처럼 대신",
+    "Q": "실행 확인 검증",
+    "O": "필요하면 필요한_경우 필요시 필요_시 선택_사항",
+    "L": "에 에서 의",
+    "&": "와 과 및 하여 하고 해서",
+    "X": "범위_밖 범위_외 범위에서_제외 제외",
+    "F": "파일",
+    "S": "계획",
+    "s": "단계 작업",
+    "C": "배경 개요 목표 위험",
+    "Z": "대안",
+    "": """을 를 은 는 이 가 도 하지 지 한다 합니다 는다 습니다 것 하세요 절대 둔다 둡니다 유지
+        잊지_말 잊지_마세요""",
+}
+
+GERMAN = {
+    "V": "hinzufüg* füge erstell* anlegen lege implementier* ergänz* schreib* erweiter*",
+    "v": "neu neue",
+    "T": """änder* geändert veränder* anfass* angefasst fass* anpass* angepasst bearbeit*
+        aktualisier* anrühren""",
+    "D": "entfern* lösch* verschieb* umbenenn*",
+    "N": "nicht kein* niemals nie ohne",
+    "K": "unverändert unberührt unangetastet wie_es_ist wie_sie_ist in_ruhe tabu",
+    "R": "siehe wie analog vorbild vgl statt anstatt z.b",
+    "r": "als_vorlage als_beispiel als_vorbild",
+    "Q": "prüf* überprüf* ausführen lies",
+    "O": "falls_nötig wenn_nötig falls_erforderlich bei_bedarf gegebenenfalls ggf eventuell",
+    "E": "außer",
+    "L": "im unter",
+    "A": "zu nach",
+    "W": "mit für",
+    "&": "und sowie",
+    "|": "oder",
+    "B": "aber weil sondern",
+    "X": "nicht_im_umfang außerhalb_des_umfangs nicht-ziele nicht_enthalten",
+    "F": "datei dateien",
+    "S": "schritte aufgaben umsetzung",
+    "s": "schritt aufgabe",
+    "C": "hintergrund kontext überblick ziel risiken",
+    "Z": "alternativen",
+    "": """der die das den dem bitte darf dürfen soll wird werden bleibt bleiben so sie
+        nicht_vergessen vergiss_nicht""",
+}
+
+FRENCH = {
+    "V": "ajout* créer crée créez implément* écri* nouveau documenter",
+    "T": "modifi* toucher touche touchez touché changer changez changé mettre_à_jour mettez_à_jour",
+    "D": "supprim* déplac* renomm* retir*",
+    "N": "ne n' pas jamais aucun* sans",
+    "K": "inchangé* tel_quel telle_quelle tels_quels",
+    "R": "voir comme inspir* sur_le_modèle suivre suivant au_lieu",
+    "r": "comme_exemple comme_modèle",
+    "Q": "vérifi* lancer lancez exécut* lire",
+    "O": "si_nécessaire si_besoin au_besoin éventuellement le_cas_échéant facultatif",
+    "E": "sauf",
+    "L": "dans de",
+    "A": "à vers",
+    "W": "avec pour",
+    "&": "et ni",
+    "|": "ou",
+    "B": "mais qui",
+    "X": "hors_périmètre hors_du_périmètre hors_champ hors_de_portée",
+    "F": "fichier fichiers",
+    "S": "étapes tâches",
+    "s": "étape tâche",
+    "C": "contexte objectif risques",
+    "": """faire le la les l' d' doit être est reste restent ne_pas_oublier n'_oubliez_pas
+        n'_oublie_pas""",
+}
+
+SPANISH = {
+    "V": "añad* agreg* crear crea implementar implementa escrib* nuevo documentar",
+    "T": "modific* modifiq* tocar toca toques toque cambi* editar edites actualiz* actualic*",
+    "D": "elimin* borrar borra mover mueve renombr*",
+    "N": "nunca sin ningún",
+    "K": "como_está tal_cual intacto queda_igual",
+    "R": "ver véase como siguiendo según igual_que en_lugar en_vez",
+    "r": "como_ejemplo como_referencia como_modelo",
+    "Q": "verific* comprob* comprueba ejecut*",
+    "O": "si_es_necesario si_hace_falta si_fuera_necesario opcionalmente quizá quizás",
+    "E": "excepto salvo",
+    "L": "en",
+    "W": "con",
+    "&": "y",
+    "B": "pero porque que",
+    "X": "fuera_de_alcance fuera_del_alcance",
+    "F": "archivo archivos fichero ficheros",
+    "S": "pasos tareas implementación",
+    "s": "paso tarea",
+    "p": "fase",
+    "C": "contexto antecedentes objetivo riesgos",
+    "Z": "alternativas",
+    "": "hacer hagas el los las se debe queda permanece no_olvides no_olvidar no_olvide",
+}
+
+PORTUGUESE = {
+    "V": "adicion* acrescent* criar crie implemente escrev* novo",
+    "T": "alterar altere alterado alteraç* mexer mexa mudar mude edite atualiz*",
+    "D": "remover remova excluir exclua apag* mova renome*",
+    "N": "não sem nenhum*",
+    "K": "inalterad* como_estão",
+    "R": "veja seguindo conforme em_vez",
+    "r": "como_exemplo como_referência",
+    "Q": "verifiq* rodar rode",
+    "O": "se_necessário se_for_necessário se_preciso caso_necessário talvez",
+    "E": "exceto",
+    "L": "em na",
+    "A": "para",
+    "W": "com",
+    "&": "e nem",
+    "B": "mas",
+    "X": "fora_do_escopo fora_de_escopo fora_do_âmbito",
+    "F": "arquivo arquivos ficheiro ficheiros",
+    "S": "passos etapas tarefas implementação",
+    "s": "passo etapa tarefa",
+    "C": "riscos contexto",
+    "": "fazer faça o os deve ser fica não_esqueça não_se_esqueça não_esquecer",
+}
+
+RUSSIAN = {
+    "V": "добав* созда* реализова* реализуй* напис* напиш* опис* опиш* исправ* новый",
+    "T": "измен* меня* трога* затрагива* редактир* обнов* править правьте",
+    "D": "удал* перенес* перемест* переимен* убра* убер*",
+    "N": "не нельзя без никаких никогда запрещено",
+    "K": "как_есть неизменн* нетронут*",
+    "R": "см смотри* как по_образцу по_аналогии аналогично например вместо",
+    "r": "как_пример как_образец",
+    "Q": "провер* запуст* прочит*",
+    "O": "при_необходимости если_нужно если_потребуется если_необходимо возможно опционально",
+    "E": "кроме",
+    "L": "в во",
+    "G": "из",
+    "W": "с для",
+    "&": "и ни",
+    "|": "или",
+    "B": "но а чтобы потому",
+    "X": "вне_рамок за_рамками вне_области вне_объёма не_входит",
+    "F": "файл*",
+    "S": "шаги задачи план реализация",
+    "s": "шаг задача",
+    "p": "этап",
+    "C": "контекст обзор цель риски",
+    "Z": "альтернативы",
+    "": """вносить вносите остаётся остается остаются остав* должен следует не_забудь
+        не_забудьте не_забыть""",
+}
+
+ITALIAN = {
+    "V": "aggiung* creare scriv*",
+    "T": "toccare cambiare aggiorn*",
+    "D": "rimuov* spost*",
+    "N": "non senza",
+    "K": "invariat* com'è",
+    "R": "vedi seguendo",
+    "O": "se_necessario",
+    "L": "nel",
+    "X": "fuori_ambito",
+    "": "il resta rimane non_dimenticare_di",
+}
+
+DUTCH = {
+    "V": "voeg toevoegen maak aanmaken",
+    "T": "wijzig* aanpassen aanraken",
+    "D": "verwijder* verplaats*",
+    "N": "niet geen",
+    "K": "ongewijzigd",
+    "R": "zie zoals",
+    "O": "indien_nodig",
+    "X": "buiten_scope",
+    "": "het blijft vergeet_niet",
+}
+
+LANGUAGES = (
+    ENGLISH,
+    CHINESE,
+    JAPANESE,
+    KOREAN,
+    GERMAN,
+    FRENCH,
+    SPANISH,
+    PORTUGUESE,
+    RUSSIAN,
+    ITALIAN,
+    DUTCH,
+)

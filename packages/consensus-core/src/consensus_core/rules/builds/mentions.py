@@ -1,0 +1,145 @@
+"""Cuts a plan's blocks into sentences, and reads what each says about the files that it names."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+import attrs
+
+from consensus_core.rules.builds.blocks import PlanBlock
+from consensus_core.rules.builds.cues import CODE, PADDING, PATH, cues
+from consensus_core.rules.builds.intents import Intent, read_intents, read_remark
+from consensus_core.rules.builds.paths import NameFinder, NameSpan
+from consensus_core.rules.builds.repository import PathName
+from consensus_core.rules.builds.trees import file_comment, listed_files
+
+# Each mark is matched first and then looked back on, which is much the quicker.
+_SENTENCE_END = re.compile(
+    r"[.!?;\n<。\uff01\uff1f\uff1b](?:"
+    r"(?<=[^\d][.!?])(?<!\b\w\.\w\.)(?<!\b(?:cf|vs|\u0441\u043c)\.)(?<!\b(?:etc|ggf|vgl)\.)[*_)]*\s+"
+    r"|(?<=\d\.)(?<!^\d\.)(?<!^\d\d\.)\s+(?=[A-Z])|(?<=;)\s+|(?<=[。\uff01\uff1f\uff1b])\s*"
+    rf"|(?<=\n)(?=\*\*)|(?<={PADDING}\n)(?=[A-Z])|(?<=<)br\s*/?>)"
+)
+_NUMBERING = re.compile(r"[*_\s]*\d+(?:\.\d+)*[.)]?\s")
+_LONGEST_QUOTE, _LONGEST_REMARK = 400, 40
+_CONTROLS = str.maketrans(dict.fromkeys(PATH + CODE + PADDING, " "))
+
+
+@attrs.frozen(eq=False)
+class Sentence:
+    """A sentence of a block, as markdown, and how it speaks of each name in it."""
+
+    block: PlanBlock
+    text: str
+    line: int
+    first: bool
+    # The sentence with its paths and code replaced by the stand-ins of cues.py.
+    masked: str = ""
+    names: tuple[tuple[PathName, Intent], ...] = ()
+    # Which file of a set it is in.
+    file: str | None = None
+
+    @property
+    def quote(self) -> str:
+        """The sentence on one line, or its whole row in a table."""
+        row = self.block.parent if self.block.kind == "cell" else None
+        words = " ".join((row.text if row else self.text[: 2 * _LONGEST_QUOTE]).split())
+        return words if len(words) <= _LONGEST_QUOTE else f"{words[:_LONGEST_QUOTE]}…"
+
+
+def read_sentences(blocks: Sequence[PlanBlock], finder: NameFinder) -> list[Sentence]:
+    """Read a plan's blocks. A table's row has no sentences, since its cells have them."""
+    sentences: list[Sentence] = []
+    for block in blocks:
+        if block.kind == "code":
+            sentences += _code(block, finder)
+        elif block.kind != "row":
+            for sentence in _prose(block, list(finder.spans(block.text))):
+                if sentences and sentences[-1].names and not sentence.names:
+                    sentences[-1] = _with_remark(sentences[-1], sentence)
+                sentences.append(sentence)
+    return sentences
+
+
+def _with_remark(sentence: Sentence, remark: Sentence) -> Sentence:
+    """Apply "Do not touch it" to the sentence or the cell before it."""
+    block, following = sentence.block, remark.block
+    joined = block is following or (block.kind == "cell" and block.parent is following.parent)
+    intent = read_remark(remark.masked) if joined and len(remark.text) <= _LONGEST_REMARK else None
+    if not intent:
+        return sentence
+    stated = (Intent.OBJECT, Intent.PLACE) if intent is Intent.BAN else (Intent.BAN,)
+    names = tuple((name, said if said in stated else intent) for name, said in sentence.names)
+    return attrs.evolve(sentence, text=f"{sentence.text} {remark.text}", names=names)
+
+
+def _prose(block: PlanBlock, spans: list[NameSpan]) -> Iterator[Sentence]:
+    text, masked = block.text, _mask(block.text, spans)
+    named = [span for span in reversed(spans) if span.names]
+    start, line = 0, block.line
+    for end in [*(mark.end() for mark in _SENTENCE_END.finditer(masked)), len(text)]:
+        inside = []
+        while named and named[-1].start < end:
+            inside.append(named.pop())
+        if words := text[start:end].strip():
+            part = masked[start:end]
+            numbering = _NUMBERING.match(part)
+            part = part[numbering.end() :] if numbering else part
+            yield Sentence(
+                block, words, line, not start, part, tuple(_names(part, inside)) if inside else ()
+            )
+        start, line = end, line + text.count("\n", start, end)
+
+
+def _names(masked: str, spans: list[NameSpan]) -> Iterator[tuple[PathName, Intent]]:
+    intents = iter(read_intents(masked) if PATH in masked else ())
+    for span in spans:
+        intent = Intent.MENTION if span.embedded else next(intents)
+        if intent is Intent.CONTENT:
+            intent = Intent.OBJECT if spans[-1].names[0].is_folder else Intent.OPTIONAL
+        elif intent is Intent.QUALIFIED:
+            written = span.names[0].written
+            intent = Intent.PLACE if "/" in written.rstrip("/") else Intent.LOCATION
+        yield from ((name, intent) for name in span.names)
+
+
+def _mask(text: str, spans: list[NameSpan]) -> str:
+    parts, done = [], 0
+    if PATH in text or CODE in text or PADDING in text:
+        text = text.translate(_CONTROLS)
+    for span in spans:
+        mark = PATH if span.names and not span.embedded else CODE
+        parts += [text[done : span.start], mark.ljust(span.end - span.start, PADDING)]
+        done = span.end
+    return "".join([*parts, text[done:]])
+
+
+def _code(block: PlanBlock, finder: NameFinder) -> Iterator[Sentence]:
+    lines = block.text.splitlines()
+    listed = list(listed_files(block.text))
+    for offset, path, note in listed:
+        # A tree often starts from the repository's own folder.
+        whole, inner = finder.names(path), finder.names(path.partition("/")[2])
+        rooted = "/" in path and not finder.index.has_folder_for(path)
+        names = inner if rooted and _is_placed(inner, finder) else whole
+        intent = _noted(note, exists=any(finder.index.known.intersection(n.paths) for n in names))
+        pairs = tuple((name, intent) for name in names)
+        yield Sentence(block, lines[offset].strip(" │├└─"), block.line + offset, True, "", pairs)  # noqa: FBT003
+    for offset, line in enumerate(() if listed else lines):
+        target = finder.names(file_comment(line)) if not offset else ()
+        intent = Intent.SUBJECT if target else Intent.MENTION
+        if pairs := tuple((name, intent) for name in target or finder.existing(line)):
+            yield Sentence(block, line.strip(), block.line + offset, not offset, "", pairs)
+
+
+def _is_placed(names: tuple[PathName, ...], finder: NameFinder) -> bool:
+    return any(n.written in n.paths or finder.index.has_folder_for(n.written) for n in names)
+
+
+def _noted(note: str, *, exists: bool) -> Intent:
+    """Read the note beside an entry of a tree. Without one, a file that exists is only shown."""
+    letters = cues(note).lstrip("(:&")
+    if re.match(r"K|NT|TN", letters):
+        return Intent.BAN
+    if re.match(r"[vVTD]", letters):
+        return Intent.OPTIONAL if "O" in letters else Intent.OBJECT
+    return Intent.MENTION if exists else Intent.SUBJECT

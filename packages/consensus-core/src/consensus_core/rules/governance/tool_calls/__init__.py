@@ -1,0 +1,1 @@
+"""What a coding agent's shell command, write or read would do, judged from its text."""

@@ -1,0 +1,1 @@
+"""Telling people when something starts to wait on them."""

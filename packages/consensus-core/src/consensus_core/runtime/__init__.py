@@ -1,0 +1,1 @@
+"""Puts the layers together: opening a database, the home and the checkout."""

@@ -1,0 +1,1 @@
+"""Steps that several operations or engines share. They declare no operation."""

@@ -1,0 +1,1 @@
+"""Shared steps for councils."""

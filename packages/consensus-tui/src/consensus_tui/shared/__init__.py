@@ -1,0 +1,1 @@
+"""What the commands, the hooks and the app all use: the session, names and plain output."""
