@@ -1,56 +1,54 @@
 PYTHON ?= python3
 PREFIX ?= $(HOME)/.local
-BIN := .venv/bin
+VENV ?= .venv
+BIN := $(VENV)/bin
 APP := $(PREFIX)/share/consensus-app
 PIP := -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 NEW_VENV = $(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Consensus needs Python 3.11 or newer; name one with PYTHON=")' && $(PYTHON) -m venv
 PYTEST := -m pytest --numprocesses 3 --dist worksteal
 QUICK := tests/rules tests/kernel tests/release tests/operations tests/mcp_server/test_tools.py
-# Measuring makes a test about three times as slow, so only the core's tests on SQLite are measured.
-MEASURED := (kernel or operations or store or mcp_server) and not postgresql and not http
-# The percentage of the core's branches that those must take, and that tests/rules must take of the rules.
-CORE_BRANCHES := 80
+# The percentage of all branches that the tests must take, and that tests/rules must take of the rules.
+BRANCHES := 80
 RULE_BRANCHES := 95
 
 .PHONY: run test quick lint docs format generate bench faults pictures clients llama install uninstall constraints
 
-run: .venv/.ready ## Start Consensus on port 3500. Options go in ARGS.
+run: $(VENV)/.ready ## Start Consensus on port 3500. Options go in ARGS.
 	$(BIN)/consensus serve $(ARGS)
 
-test: .venv/.dev-ready ## Every test. With COVERAGE=1, it also fails if too few branches were taken.
+test: $(VENV)/.dev-ready ## Every test. With COVERAGE=1 and Python 3.14, it also fails if too few branches were taken.
 	$(BIN)/python -m compileall -q packages # once, and not in every process that a test starts
 ifdef COVERAGE
 	$(BIN)/coverage erase
 	$(BIN)/coverage run $(PYTEST) tests/rules $(ARGS)
 	$(BIN)/python scripts/check_coverage.py $(RULE_BRANCHES) '*/rules/*'
-	scripts/with-postgresql $(BIN)/coverage run $(PYTEST) --ignore tests/rules -k '$(MEASURED)' $(ARGS)
-	$(BIN)/python scripts/check_coverage.py $(CORE_BRANCHES) '*/consensus_core/*'
-	scripts/with-postgresql $(BIN)/python $(PYTEST) --ignore tests/rules -k 'not ($(MEASURED))' $(ARGS)
+	scripts/with-postgresql $(BIN)/coverage run $(PYTEST) --ignore tests/rules $(ARGS)
+	$(BIN)/python scripts/check_coverage.py $(BRANCHES)
 else
 	scripts/with-postgresql $(BIN)/python $(PYTEST) $(ARGS)
 endif
 
-quick: .venv/.dev-ready ## The rules, the released names, and the operations on SQLite.
+quick: $(VENV)/.dev-ready ## The rules, the released names, and the operations on SQLite.
 	$(BIN)/python $(PYTEST) $(QUICK) -k 'not postgresql and not http' $(ARGS)
 
-lint: .venv/.dev-ready
+lint: $(VENV)/.dev-ready
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/python scripts/lint_scripts.py
 
-docs: .venv/.dev-ready ## The manual as a site, in dist/manual. A broken link fails it.
+docs: $(VENV)/.dev-ready ## The manual as a site, in dist/manual. A broken link fails it.
 	$(BIN)/zensical build --strict
 
-format: .venv/.dev-ready
+format: $(VENV)/.dev-ready
 	$(BIN)/ruff check --fix --exit-zero --quiet .
 	$(BIN)/ruff format .
 
-generate: .venv/.dev-ready ## Rewrite the files that are made from the registry.
+generate: $(VENV)/.dev-ready ## Rewrite the files that are made from the registry.
 	$(BIN)/python scripts/generate.py
 
-bench: .venv/.dev-ready ## CORPUS is a file of revision pairs, and BUILDS one of plans with their builds.
+bench: $(VENV)/.dev-ready ## CORPUS is a file of revision pairs, and BUILDS one of plans with their builds.
 	$(if $(CORPUS),,$(error name a corpus: make bench CORPUS=cases.jsonl.gz))
 	$(BIN)/python benchmarks/anchor_accuracy.py "$(CORPUS)"
 	$(if $(BUILDS),$(BIN)/python benchmarks/attribution.py "$(BUILDS)")
@@ -67,15 +65,15 @@ bench: .venv/.dev-ready ## CORPUS is a file of revision pairs, and BUILDS one of
 	$(BIN)/python benchmarks/server_load.py "$(CORPUS)"
 	$(BIN)/python benchmarks/scale.py "$(CORPUS)"
 
-faults: .venv/.dev-ready ## The long form of the tests of kills and of fuzzing.
+faults: $(VENV)/.dev-ready ## The long form of the tests of kills and of fuzzing.
 	CONSENSUS_TEST_KILLS=200 CONSENSUS_TEST_EXAMPLES=40 $(MAKE) test \
 		ARGS="--timeout 3600 tests/store/test_faults.py tests/web/test_fuzzing.py $(ARGS)"
 
-pictures: .venv/.dev-ready ## The manual's pictures. With ARGS=FOLDER, every screen in every look.
+pictures: $(VENV)/.dev-ready ## The manual's pictures. With ARGS=FOLDER, every screen in every look.
 	$(BIN)/python scripts/pictures.py $(ARGS)
 	$(BIN)/python scripts/terminal_picture.py
 
-clients: .venv/.dev-ready ## The MCP conformance suite, and real agents. Needs Linux, tmux and Node.js 22.19.
+clients: $(VENV)/.dev-ready ## The MCP conformance suite, and real agents. Needs Linux, tmux and Node.js 22.19.
 	npm install --prefix .clients --no-package-lock --silent \
 		@modelcontextprotocol/conformance@0.2.0-alpha.12 @openai/codex@0.177.3 \
 		@anthropic-ai/claude-code@2.1.358 @google/gemini-cli@0.72.0 @github/copilot@1.0.102 \
@@ -83,7 +81,7 @@ clients: .venv/.dev-ready ## The MCP conformance suite, and real agents. Needs L
 	scripts/isolated $(BIN)/pytest tests/clients/real_clients.py tests/clients/real_agents.py \
 		tests/clients/real_reviews.py tests/clients/real_guards.py $(ARGS)
 
-llama: .venv/.dev-ready .clients/small.gguf ## Runs on a real model. Needs llama.cpp's llama-server.
+llama: $(VENV)/.dev-ready .clients/small.gguf ## Runs on a real model. Needs llama.cpp's llama-server.
 	$(BIN)/pytest tests/clients/real_llama.py $(ARGS)
 
 .clients/small.gguf:
@@ -103,15 +101,15 @@ install: ## Put the command in PREFIX/bin, with an environment of its own.
 uninstall: ## Your plans stay in their home.
 	rm -rf "$(APP)" "$(PREFIX)/bin/consensus"
 
-constraints: .venv/.dev-ready ## Pin the versions that are installed now.
+constraints: $(VENV)/.dev-ready ## Pin the versions that are installed now.
 	$(BIN)/python -m pip freeze --exclude-editable > constraints.txt
 
-.venv/.ready: pyproject.toml constraints.txt
-	$(NEW_VENV) .venv
+$(VENV)/.ready: pyproject.toml constraints.txt
+	$(NEW_VENV) $(VENV)
 	$(BIN)/python $(PIP) --editable .
 	touch $@
 
-.venv/.dev-ready: pyproject.toml constraints.txt
-	$(NEW_VENV) .venv
+$(VENV)/.dev-ready: pyproject.toml constraints.txt
+	$(NEW_VENV) $(VENV)
 	$(BIN)/python $(PIP) --editable '.[dev]'
-	touch .venv/.ready $@
+	touch $(VENV)/.ready $@
