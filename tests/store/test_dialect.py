@@ -5,13 +5,10 @@ import json
 from pathlib import Path
 
 import pytest
-import sqlalchemy as sa
-from alembic import command, config
 
 import consensus_core
-from consensus_core.adapters.sql import databases
-from consensus_core.adapters.sql.upgrading import MIGRATIONS, VERSION_TABLE
 from consensus_core.rules.text.visible import visible
+from support import old_databases
 
 KEPT = Path(__file__).with_name("dialect")
 # Each thread's words as they were, and as they read now between what stands before and after them.
@@ -36,31 +33,6 @@ PASSAGES = {
 GONE, ONLY_A_TAG = "<i>old</i> budget was $b^$", "</table>"
 
 
-def unpacked(tmp_path):
-    file = tmp_path / "old.db"
-    file.write_bytes(gzip.decompress((KEPT / "consensus.db.gz").read_bytes()))
-    return str(file)
-
-
-def copied(file, url):
-    """Put the rows in a PostgreSQL that has the schema which they were written for."""
-    source, new = sa.create_engine(f"sqlite:///{file}"), databases.choose(url)
-    with source.connect() as rows, new.transaction(write=True) as target:
-        tables = sa.MetaData()
-        tables.reflect(rows)
-        settings = config.Config(attributes={"connection": target})
-        settings.set_main_option("script_location", str(MIGRATIONS))
-        command.upgrade(settings, rows.scalar(sa.select(tables.tables[VERSION_TABLE])))
-        for name in ("accounts", "projects", "items", "plans", "readings", "revisions", "threads"):
-            table = tables.tables[name]
-            target.execute(table.insert(), [*map(dict, rows.execute(table.select()).mappings())])
-        target.execute(sa.text("SELECT setval('threads_number_seq', max(number)) FROM threads"))
-        target.commit()
-    source.dispose()
-    new.close()
-    return url
-
-
 @pytest.fixture(params=["sqlite", "postgresql", "export"])
 def old(request, tmp_path):
     if request.param == "export":
@@ -69,9 +41,9 @@ def old(request, tmp_path):
             me.call("import_project", {"Export": export})
             yield me
         return
-    database = unpacked(tmp_path)
-    if request.param == "postgresql":
-        database = copied(database, request.getfixturevalue("postgresql"))
+    is_sqlite = request.param == "sqlite"
+    database = str(tmp_path / "old.db") if is_sqlite else request.getfixturevalue("postgresql")
+    old_databases.restore(KEPT / "consensus.db.gz", database)
     with consensus_core.open(database) as me:
         yield me
 

@@ -21,7 +21,7 @@ from consensus_core.rules.access.accounts import Account
 from consensus_core.rules.access.callers import Caller, Credentials, identify
 from consensus_core.rules.access.roles import Right, Roles
 from consensus_core.rules.errors import Forbidden, NotFound, Unauthorized
-from consensus_core.rules.events import Event
+from consensus_core.rules.events import PROGRESS_LASTS, Event
 from consensus_core.rules.plans import plans, projects, samples, turns
 from consensus_core.rules.plans.plans import Plan
 from consensus_core.rules.plans.projects import Project
@@ -300,6 +300,12 @@ class Call:
     def team(self, project: Project) -> Team:
         """See the accounts by their roles in a project."""
         return Team(self.accounts, project.roles)
+
+    def log(self, event: Event) -> None:
+        """Log an event. One of progress will expire, and takes the place of those that have."""
+        self.db.events.append(event, self.now + PROGRESS_LASTS if event.progress else None)
+        if event.progress:
+            self.db.events.drop_expired(self.now)
 
     def announce(self, kind: str, plan: Plan, thread: Thread | None = None) -> None:
         """Log a change to a plan or one of its threads."""

@@ -123,7 +123,7 @@ class Dispatcher:
                     seen, caller = _audiences(call), call.caller
             if not batch:
                 yield None
-            for event in batch:
+            for event in events.with_gap_noted(batch, position):
                 position = event.position
                 if events.reaches(event, seen, before):
                     yield event

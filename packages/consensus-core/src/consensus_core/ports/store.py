@@ -117,8 +117,11 @@ class ServerRecords(Protocol):
 class EventLog(Protocol):
     """Every change, in the order of its commit. A position is a cursor read as a number."""
 
-    def append(self, event: Event) -> None:
+    def append(self, event: Event, expires: datetime | None = None) -> None:
         """Add an event, to be seen when the transaction commits."""
+
+    def drop_expired(self, now: datetime) -> None:
+        """Remove some of the events that have expired, but never the last of the log."""
 
     def end(self) -> int:
         """Give the position of the last event."""
@@ -226,6 +229,9 @@ class Store(Protocol):
 
     def is_held(self, name: str) -> bool:
         """Tell whether another process holds a name."""
+
+    def shrink(self) -> None:
+        """Give the space of what was deleted back to the disk, as far as that can be done now."""
 
     def close(self) -> None:
         """Let go of the database."""

@@ -1,12 +1,16 @@
 """What the event log holds: ids and kinds, never text."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from datetime import timedelta
 
 import attrs
 
 from consensus_core.rules.errors import Invalid
 from consensus_core.rules.wire import HIDDEN, SPARSE
+
+# Every other event is kept for good, since an inbox or a cursor may need it.
+PROGRESS_LASTS = timedelta(days=1)
 
 _CURSOR = re.compile(r"[0-9]{1,18}")
 
@@ -42,6 +46,12 @@ def position(cursor: str) -> int:
     if not _CURSOR.fullmatch(cursor):
         raise Invalid("the cursor is not one that this server gave; leave it out to start afresh")
     return int(cursor)
+
+
+def with_gap_noted(batch: Sequence[Event], after: int) -> Sequence[Event]:
+    """Begin the events after a position with an `expired` one, if some of them are gone."""
+    is_whole = not batch or batch[-1].position - after == len(batch)
+    return batch if is_whole else [Event(kind="expired", cursor=str(after)), *batch]
 
 
 def reaches(

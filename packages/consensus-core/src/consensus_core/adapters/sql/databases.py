@@ -40,6 +40,9 @@ class Database(Protocol):
     def adopt(self) -> None:
         """Set up what cannot be set in a transaction, once the database is known to be ours."""
 
+    def shrink(self) -> None:
+        """Give free space back to the disk, in steps that hold up no writer for long."""
+
     def close(self) -> None:
         """Close the connections."""
 

@@ -1,6 +1,7 @@
 """Wakes those who wait for events. However many they are, one thread watches the database."""
 
 import threading
+from bisect import bisect
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -42,7 +43,7 @@ class Feed:
             if self._closed:
                 raise StoreUnavailable("the database was closed")
             if self._start <= position:
-                return self._latest[position - self._start :]
+                return self._latest[bisect(self._latest, position, key=lambda e: e.position) :]
         return self._load(position)
 
     def notice(self) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 import attrs
 from sqlalchemy import bindparam, func, insert, select, true, update
 
-from consensus_core.adapters.sql import bodies
+from consensus_core.adapters.sql import bodies, packing
 from consensus_core.adapters.sql.records import Records, Unindexed, batches, each_of
 from consensus_core.adapters.sql.search import Rank, SqlSearch
 from consensus_core.adapters.sql.tables import items, plans, readings, revisions, submissions
@@ -57,13 +57,22 @@ _REVISIONS = (
     .where(revisions.c.plan == bindparam("plan"))
     .order_by(revisions.c.number)
 )
-_TEXTS = _REVISIONS.add_columns(revisions.c.text).where(
-    revisions.c.number.between(bindparam("first"), bindparam("last"))
+_BASE = revisions.alias("whole")
+_TEXTS = (
+    _REVISIONS.add_columns(revisions.c.content, _BASE.c.content)
+    .outerjoin(_BASE, (_BASE.c.plan == revisions.c.plan) & (_BASE.c.number == revisions.c.base))
+    .where(revisions.c.number.between(bindparam("first"), bindparam("last")))
+)
+_LAST_WHOLE = (
+    select(*revisions.c[packing.Packed._fields])
+    .where(revisions.c.plan == bindparam("plan"), revisions.c.base.is_(None))
+    .order_by(revisions.c.number.desc())
+    .limit(1)
 )
 _WITH_TEXT = select(func.max(revisions.c.number)).where(
     revisions.c.plan == bindparam("plan"),
     revisions.c.number > bindparam("after"),
-    revisions.c.text == bindparam("text"),
+    revisions.c.digest == bindparam("digest"),
 )
 _REVISIONS_BY = select(revisions.c.plan, revisions.c.body).where(
     revisions.c.body.contains(bindparam("account"))
@@ -115,14 +124,11 @@ class SqlPlans(Records):
 
     def add_revisions(self, plan: Plan, added: Sequence[RevisionText], document: Visible) -> None:
         self.save(plan)
+        base = next(map(packing.Packed._make, self._rows(_LAST_WHOLE, plan=plan.id)), None)
+        packed = packing.pack(((each.revision, each.text) for each in added), base)
         rows = [
-            {
-                "plan": plan.id,
-                "number": r.revision,
-                "body": bodies.dump(recast(r, Revision)),
-                "text": r.text,
-            }
-            for r in added
+            {"plan": plan.id, "body": bodies.dump(recast(each, Revision)), **columns._asdict()}
+            for each, columns in zip(added, packed, strict=True)
         ]
         self._run_each(_ADD_REVISION, rows)
         reading = {"plan": plan.id, "text": document.text, "blocks": json.dumps(document.blocks)}
@@ -142,10 +148,11 @@ class SqlPlans(Records):
 
     def texts(self, plan_id: str, first: int, last: int) -> list[RevisionText]:
         rows = self._rows(_TEXTS, plan=plan_id, first=first, last=last)
-        return [bodies.load(body, RevisionText, text=text) for body, text in rows]
+        return [bodies.load(body, RevisionText, text=packing.unpack(*rest)) for body, *rest in rows]
 
     def revision_with(self, plan_id: str, text: str, after: int) -> int | None:
-        number: int | None = self._run(_WITH_TEXT, plan=plan_id, text=text, after=after).scalar()
+        digest = packing.digest(text)
+        number: int | None = self._value(_WITH_TEXT, plan=plan_id, digest=digest, after=after)
         return number
 
     def revisions_by(self, account_id: str) -> list[tuple[str, Revision]]:

@@ -64,6 +64,9 @@ class Postgresql:
     def adopt(self) -> None:
         pass
 
+    def shrink(self) -> None:
+        pass  # autovacuum does it
+
     def close(self) -> None:
         self._listener.close()
         self._engine.dispose()

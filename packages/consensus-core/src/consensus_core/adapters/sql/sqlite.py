@@ -15,7 +15,7 @@ from sqlalchemy import (
 )
 
 from consensus_core.adapters.files.writing import trying_to
-from consensus_core.adapters.sql import direct, failures, locks, write_queue
+from consensus_core.adapters.sql import direct, failures, locks, shrinking, write_queue
 from consensus_core.rules.supervision import StoreUnavailable
 
 _RETRY_SECONDS = 0.005
@@ -53,6 +53,9 @@ class Memory:
     def adopt(self) -> None:
         pass
 
+    def shrink(self) -> None:
+        pass
+
     def close(self) -> None:
         self._engine.dispose()
 
@@ -76,10 +79,7 @@ class SqliteFile:
     @contextmanager
     def transaction(self, *, write: bool) -> Iterator[Connection]:
         if write:
-            with (
-                write_queue.in_turn(self._turn, self.name),
-                self._begin("BEGIN IMMEDIATE") as connection,
-            ):
+            with self._writing("BEGIN IMMEDIATE") as connection:
                 yield connection
         else:
             # The first read takes the snapshot, and is the only one that can find the file busy.
@@ -100,8 +100,16 @@ class SqliteFile:
         with self._begin("PRAGMA journal_mode = WAL"):
             pass
 
+    def shrink(self) -> None:
+        shrinking.shrink(self._writing)
+
     def close(self) -> None:
         self._engine.dispose()
+
+    @contextmanager
+    def _writing(self, *statements: str) -> Iterator[Connection]:
+        with write_queue.in_turn(self._turn, self.name), self._begin(*statements) as connection:
+            yield connection
 
     @contextmanager
     def _begin(self, *statements: str) -> Iterator[Connection]:

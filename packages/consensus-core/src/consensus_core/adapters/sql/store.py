@@ -116,6 +116,9 @@ class SqlStore:
     def is_held(self, name: str) -> bool:
         return self._database.is_held(name)
 
+    def shrink(self) -> None:
+        self._database.shrink()
+
     def close(self) -> None:
         self._closed = True
         self._feed.close()

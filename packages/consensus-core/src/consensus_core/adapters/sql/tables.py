@@ -17,6 +17,7 @@ from sqlalchemy import (
     Text,
     UniqueConstraint,
     false,
+    text,
 )
 from sqlalchemy.types import UserDefinedType
 
@@ -113,13 +114,16 @@ plans = Table(
 # A plan's current text as it reads, so that no read has to parse.
 readings = Table("readings", metadata, _of_plan(primary_key=True), _text("blocks"), _text("text"))
 
+# `packing.py` explains the last three columns.
 revisions = Table(
     "revisions",
     metadata,
     _of_plan(primary_key=True),
     Column("number", Integer, primary_key=True),
     _text("body"),
-    _text("text"),
+    Column("base", Integer),
+    Column("digest", LargeBinary, nullable=False),
+    Column("content", LargeBinary, nullable=False),
 )
 
 # Each plan has its own copy of a picture, which is under its rights and goes when it does.
@@ -301,6 +305,7 @@ deliveries = Table(
     Index("deliveries_by_project", "project", "due"),
 )
 
+_EXPIRING = text("expires IS NOT NULL")
 events = Table(
     "events",
     metadata,
@@ -308,7 +313,9 @@ events = Table(
     _text("kind"),
     Column("audience", Text),
     _text("body"),
+    Column("expires", Text),
     Index("events_by_kind", "kind", "position"),
+    Index("events_by_expiry", "expires", sqlite_where=_EXPIRING, postgresql_where=_EXPIRING),
 )
 
 # On SQLite, triggers copy `words` into the FTS5 table `search_words`.

@@ -32,6 +32,7 @@ def upgrade(database: Database) -> None:
         with _ALEMBIC:
             command.upgrade(settings, "head")
         connection.commit()
+    database.shrink()
 
 
 def _version(connection: Connection, name: str, known: list[str]) -> str | None:

@@ -120,6 +120,7 @@ def empty_trash(call: Call) -> Emptied:
     gone = [plan.id for plan in call.db.plans.trashed()]
     call.db.projects.delete_items(gone)
     call.db.events.append(Event(kind="trash"))
+    call.then(call.world.store.shrink)
     return Emptied(emptied=len(gone))
 
 

@@ -22,7 +22,7 @@ def save(call: Call, council: Council, *, progress: bool = False) -> Council:
         council = attrs.evolve(council, waiting_until=None, waiting_reason=None)
     call.db.councils.save(council)
     event = Event(kind="council", council=council.id, status=council.status, progress=progress)
-    call.db.events.append(attrs.evolve(event, audience=council.audience))
+    call.log(attrs.evolve(event, audience=council.audience))
     return council
 
 

@@ -32,4 +32,4 @@ def note(
     log, asks = call.db.governance.audit, kind.startswith("HITL_")
     log.append(audit.linked(event, log.head()))
     stir = Event(kind="approval" if asks else "board", progress=bool(on) and not asks)
-    call.db.events.append(attrs.evolve(stir, board=on.id, audience=on.project) if on else stir)
+    call.log(attrs.evolve(stir, board=on.id, audience=on.project) if on else stir)

@@ -84,7 +84,7 @@ class Listener:
             plans = [*call.db.plans.in_review(homes), *call.db.plans.unsettled(homes)]
         for plan in plans:
             if self._asked.covers(plan, _authors(call, plan)):
-                call.db.events.append(
+                call.log(
                     Event(kind=listening.EVENT, plan=plan.id, progress=True, audience=plan.project)
                 )
 

@@ -33,7 +33,7 @@ def save(call: Call, run: Run, *, progress: bool = False) -> None:
 def announce(call: Call, run: Run, *, progress: bool = False) -> None:
     """Log a change to a run."""
     event = Event(kind="run", run=run.id, llm=run.llm.id, status=run.status, progress=progress)
-    call.db.events.append(attrs.evolve(event, audience=run.project.id))
+    call.log(attrs.evolve(event, audience=run.project.id))
 
 
 def claim(call: Call, run_id: str) -> Claim | None:
