@@ -8,6 +8,7 @@ import json
 import shutil
 import sqlite3
 from contextlib import closing
+from datetime import datetime
 from pathlib import Path
 
 import pytest
@@ -15,6 +16,7 @@ import pytest
 import consensus_core
 from consensus_core import Conflict, Home, Invalid, Unavailable
 from consensus_core.adapters.sql.upgrading import MIGRATIONS
+from consensus_core.runtime import factory
 from support import commands, servers
 
 FORMATS = sorted(Path(__file__).with_name("formats").iterdir())
@@ -52,8 +54,11 @@ def test_todays_format_is_kept():
 
 
 @pytest.mark.parametrize("folder", FORMATS, ids=lambda folder: folder.name)
-def test_a_kept_database_gives_the_answers_that_it_gave(folder, home):
+def test_a_kept_database_gives_the_answers_that_it_gave(folder, home, monkeypatch):
     answers = unpacked(folder, home)
+    # Some answers hold for a day only, such as the tokens spent on it.
+    then = datetime.fromisoformat(json.loads((folder / "export.json").read_bytes())["Exported"])
+    monkeypatch.setattr(factory, "_now", lambda: then)
     with consensus_core.home(works=False) as me:
         assert differing(me, answers) == []
         assert me.create_plan(title="More").id
