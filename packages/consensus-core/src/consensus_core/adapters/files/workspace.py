@@ -30,6 +30,8 @@ class Folders:
         try:
             if any(part.is_file() for part in (folder, *folder.parents)):
                 raise Invalid(f"Path must be a folder, and a file is in the way: {folder}")
+            with suppress(FileNotFoundError):
+                folder.stat()  # since Python 3.14, `is_file` hides such faults as a long name
         except OSError as error:
             raise Invalid(f"Path cannot be used: {error.strerror}") from None
         return str(folder)
