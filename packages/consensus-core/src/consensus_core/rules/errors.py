@@ -22,6 +22,11 @@ class ConsensusError(Exception):
         self.plain = plain
         self.extra: Json = {wire_name(name): to_wire(value) for name, value in extra.items()}
 
+    @property
+    def for_people(self) -> str:
+        """The sentence to show on a screen."""
+        return self.plain or self.message
+
     def to_wire(self) -> Json:
         """Give the body of the HTTP answer."""
         return {

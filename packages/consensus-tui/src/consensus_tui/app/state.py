@@ -131,7 +131,7 @@ def complain(node: DOMNode, refusal: ConsensusError) -> None:
 
 def sentence(refusal: ConsensusError) -> str:
     """Word a refusal for a person, with a capital and a full stop."""
-    said = refusal.plain or refusal.message
+    said = refusal.for_people
     return f"{said[:1].upper()}{said[1:].rstrip('.')}."
 
 

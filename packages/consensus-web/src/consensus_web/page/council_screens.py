@@ -89,7 +89,7 @@ def convene() -> str:
         # The question changes who sits, but not how many.
         preview = frame.client.preview_consensus(**asked, question="?")
     except ConsensusError as refusal:
-        obstacle = refusal.plain or refusal.message
+        obstacle = refusal.for_people
     return frame.render(
         "dialogs/council.html",
         chosen=chosen,

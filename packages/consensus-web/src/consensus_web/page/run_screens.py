@@ -68,7 +68,7 @@ def press(project_id: str) -> str:
         if task.builds and whole:
             rounds.check_agreed(whole.plan, whole.threads)
     except ConsensusError as refusal:
-        obstacle = refusal.plain or refusal.message
+        obstacle = refusal.for_people
     return frame.render(
         "dialogs/press.html",
         project=frame.project(project_id),

@@ -22,7 +22,7 @@ def post(call: Call, whole: Record) -> Council:
     except StoreUnavailable:
         raise
     except ConsensusError as refusal:
-        why = refusal.plain or refusal.message
+        why = refusal.for_people
         return attrs.evolve(council, error=f"the verdict could not be posted: {why}")
 
 
