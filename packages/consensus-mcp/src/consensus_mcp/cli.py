@@ -13,28 +13,34 @@ from consensus_mcp.tools import SETS
 
 
 @click.command()
-@click.option("--home", type=click.Path(path_type=Path), help="The home, if not the usual one.")
-@click.option("--server", envvar="CONSENSUS_SERVER", help="A URL, or a saved server's name.")
-@click.option("--token", envvar="CONSENSUS_TOKEN", help="A token for that server.")
 @click.option(
-    "--service", envvar="CONSENSUS_SERVICE", help="Post as this, not as the client's name."
+    "--home", type=click.Path(path_type=Path), help="The folder with your database and settings."
 )
-@click.option("--project", envvar="CONSENSUS_PROJECT", help="For the tools that are given none.")
+@click.option("--server", envvar="CONSENSUS_SERVER", help="A URL, or a saved server's name.")
+@click.option("--token", envvar="CONSENSUS_TOKEN", help="The token to send to the server.")
+@click.option(
+    "--service", envvar="CONSENSUS_SERVICE", help="Post under this name instead of the client's."
+)
+@click.option("--project", envvar="CONSENSUS_PROJECT", help="The default project for tool calls.")
 @click.option(
     "--folder",
     type=click.Path(path_type=Path),
     default=".",
     help="Without --project, use the project of the git repository around this folder.",
 )
-@click.option("--tools", multiple=True, help=f"Sets of tools, with commas: {', '.join(SETS)}.")
+@click.option(
+    "--tools", multiple=True, help=f"The sets of tools to list, with commas: {', '.join(SETS)}."
+)
 @click.option(
     "--tool-names",
     type=click.Choice(["dot", "underscore"]),
     default="dot",
     help="With underscore, guard.evaluate is listed as guard_evaluate.",
 )
-@click.option("--agent", envvar="CONSENSUS_AGENT_ID", help="Its id, for guards and jobs.")
-@click.option("--database", envvar="CONSENSUS_STORAGE_PATH", help="Open this, with no server.")
+@click.option("--agent", envvar="CONSENSUS_AGENT_ID", help="The agent's id, for guards and jobs.")
+@click.option(
+    "--database", envvar="CONSENSUS_STORAGE_PATH", help="Open this database, with no server."
+)
 def mcp(
     *,
     home: Path | None,
@@ -51,7 +57,7 @@ def mcp(
     """Serve MCP on stdin and stdout.
 
     Without --tools, every operation is a tool. That is more than the 128 tools that some clients
-    take. For a coding agent, use --tools paged: it has 18 tools, and no answer is over 40 KB.
+    take. For a coding agent, use --tools paged: it has 19 tools, and no answer is over 40 KB.
     """
     try:
         place = Home(home)

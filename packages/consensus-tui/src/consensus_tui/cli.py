@@ -66,7 +66,9 @@ def _print_version(context: click.Context, _: click.Parameter, wanted: bool) -> 
 
 
 @click.group(cls=_Installed, context_settings={"help_option_names": ["-h", "--help"]})
-@click.option("--home", type=click.Path(path_type=Path), help="The home, for any command.")
+@click.option(
+    "--home", type=click.Path(path_type=Path), help="The folder with your database and settings."
+)
 @click.option(
     "--version",
     is_flag=True,

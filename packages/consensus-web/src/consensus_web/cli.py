@@ -17,22 +17,22 @@ _log_option = click.option(
     default="text",
     envvar="CONSENSUS_LOG_FORMAT",
     show_envvar=True,
-    help="With json, one object to a line on stderr.",
+    help="With json, log one JSON object per line on stderr.",
 )
 
 
 @click.command()
 @_home_option
-@click.option("--port", type=click.IntRange(0, 65535), help="In place of Port; 0 picks a free one.")
+@click.option("--port", type=click.IntRange(0, 65535), help="Overrides Port. 0 picks a free port.")
 @click.option(
     "--scope",
     type=click.Choice(["Local", "Public", "None"], case_sensitive=False),
-    help="In place of Scope: who can reach the server.",
+    help="Who can reach the server: this machine (Local), or the network (Public).",
 )
 @click.option(
     "--database",
     metavar="URL",
-    help="A postgresql:// URL or a SQLite file, in place of the home's.",
+    help="Use this postgresql:// URL or SQLite file instead of the home's database.",
 )
 @click.option("--open/--no-open", "browse", default=True, help="Open the page in a browser.")
 @_log_option
@@ -64,11 +64,17 @@ def serve(
 
 @click.command()
 @_home_option
-@click.option("--database", metavar="URL", help="A postgresql:// URL, in place of the home's.")
-@click.option("--concurrency", type=click.IntRange(1, 256), default=8, show_default=True)
+@click.option("--database", metavar="URL", help="Use this postgresql:// URL, not the home's.")
+@click.option(
+    "--concurrency",
+    type=click.IntRange(1, 256),
+    default=8,
+    show_default=True,
+    help="How many runs, councils or workflows to carry out at once.",
+)
 @_log_option
 def worker(*, home: Path | None, database: str | None, concurrency: int, log_format: str) -> None:
-    """Carry out runs, councils, workflows and schedules for the servers of a PostgreSQL."""
+    """Carry out runs, councils, workflows and schedules for servers that share PostgreSQL."""
     import logging
 
     import consensus_core

@@ -14,7 +14,7 @@ from consensus_tui.shared.session import Session, json_option, with_session
 @click.command()
 @plan_argument
 @click.argument("which", metavar="[THREAD]", required=False)
-@click.option("--round", "number", type=int, help="An earlier round, in place of the latest.")
+@click.option("--round", "number", type=int, help="Show this round instead of the latest.")
 @click.option("--since", type=int, help="Show what changed since this round.")
 @click.option("--diff", "whole", is_flag=True, help="Print the diff too.")
 @json_option
@@ -55,13 +55,16 @@ def build(
 @plan_argument
 @click.argument("flag")
 @click.argument("reason", default="")
-@click.option("--undo", is_flag=True, help="Raise a dismissed flag again.")
+@click.option("--undo", is_flag=True, help="Reopen a dismissed flag.")
 @json_option
 @with_session
 def dismiss(
     session: Session, *, name: str, flag: str, reason: str, undo: bool, as_json: bool
 ) -> None:
-    """Dismiss a flag of a plan's latest build, by its path or value, and say why."""
+    """Dismiss a flag of a plan's latest build.
+
+    FLAG is the path or value that was flagged. REASON says why the build may stay as it is.
+    """
     plan, client = find_plan(session, name).id, session.client
     if undo:
         answer = client.restore_flag(id=plan, flag=flag)
@@ -74,8 +77,8 @@ def dismiss(
 
 @click.command()
 @plan_argument
-@click.option("--keep", "choice", flag_value="keep", help="Make them part of the next build.")
-@click.option("--discard", "choice", flag_value="discard", help="Undo them in the folder.")
+@click.option("--keep", "choice", flag_value="keep", help="Keep the changes for the next build.")
+@click.option("--discard", "choice", flag_value="discard", help="Undo the changes in the folder.")
 @json_option
 @with_session
 def leftovers(session: Session, *, name: str, choice: str | None, as_json: bool) -> None:

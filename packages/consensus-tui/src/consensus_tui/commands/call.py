@@ -24,9 +24,12 @@ def _names(_context: click.Context, _parameter: click.Parameter, typed: str) -> 
 @click.option("--json", "as_json", is_flag=True, hidden=True)
 @with_session
 def call(session: Session, *, name: str | None, given: tuple[str, ...], as_json: bool) -> None:  # noqa: ARG001
-    """Call any operation, and print its JSON. With no name, list them.
+    """Call any operation, and print its answer as JSON.
 
-    Each argument is Key=value or a JSON object; - reads an object from stdin.
+    For example: consensus call list_plans Title=cache
+
+    Each argument is Key=value or a JSON object. An argument of - reads a JSON object from stdin.
+    With no OPERATION, this lists the operations.
     """
     if name is None:
         rows = [

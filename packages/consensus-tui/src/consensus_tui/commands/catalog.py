@@ -32,7 +32,7 @@ GROUPS: dict[str, dict[str, Entry]] = {
         "sign-off": Entry("posting", "Approve a plan, or send it back."),
         "reviewed": Entry("changes", "Mark a plan's changes as read."),
         "link": Entry("changes", "Say that a thread asked for a change."),
-        "claim": Entry("changes", "Say that a change of yours is for a thread."),
+        "claim": Entry("changes", "Say that you made a change for a thread."),
         "ask": Entry("posting", "Ask people for a review."),
         "search": Entry("reading", "Search plans and threads."),
         "decisions": Entry("decisions", "List what this project has decided."),
@@ -73,7 +73,7 @@ GROUPS: dict[str, dict[str, Entry]] = {
         "servers": Entry("maintenance", "Save servers under names."),
     },
     "Keep your data": {
-        "report": Entry("files", "Write a plan and its threads out for reading."),
+        "report": Entry("files", "Write a report of a plan and its threads."),
         "export": Entry("files", "Export a project or a plan."),
         "import": Entry("files", "Import or merge an export."),
         "trash": Entry("trash", "List and restore deleted plans."),
@@ -82,7 +82,7 @@ GROUPS: dict[str, dict[str, Entry]] = {
     },
     "Servers and programs": {
         "stop": Entry("maintenance", "Stop the server."),
-        "worker": Entry(None, "Do long work for servers that share a database."),
+        "worker": Entry(None, "Run background work for servers that share a database."),
         "mcp": Entry(None, "Serve MCP on stdin and stdout."),
         "hook": Entry("hook", "Hold an agent's plan for review. The agent runs this."),
         "call": Entry("call", "Call any operation, and print its JSON."),

@@ -14,9 +14,13 @@ from consensus_tui.shared.sets import with_file_threads
 
 @click.command()
 @plan_argument
-@click.option("--from", "start", type=int, help="By default, the revision before --to.")
-@click.option("--to", "end", type=int, help="By default, the current revision.")
-@click.option("--unreviewed", is_flag=True, help="Number all changes since your last review.")
+@click.option(
+    "--from", "start", type=int, help="The earlier revision. Default: the one before --to."
+)
+@click.option("--to", "end", type=int, help="The later revision. Default: the current one.")
+@click.option(
+    "--unreviewed", is_flag=True, help="List and number the changes since your last review."
+)
 @json_option
 @with_session
 def diff(
@@ -49,11 +53,13 @@ def diff(
 
 @click.command()
 @plan_argument
-@click.option("--revision", type=int, help="The one that you read. By default, the one shown last.")
+@click.option(
+    "--revision", type=int, help="The revision that you read. Default: the last one shown."
+)
 @json_option
 @with_session
 def reviewed(session: Session, *, name: str, revision: int | None, as_json: bool) -> None:
-    """Mark a plan as reviewed, so that only later changes are flagged. It is no verdict."""
+    """Mark a plan as reviewed, so that only later changes are flagged. This is not a verdict."""
     plan = find_plan(session, name)
     if revision is None:
         revision = max(Seen(session, plan.id).revision or plan.revision, plan.baseline or 0)
@@ -102,7 +108,7 @@ def link(
 @json_option
 @with_session
 def claim(session: Session, *, name: str, which: str, quote: str, as_json: bool) -> None:
-    """Say that a change of yours is for a thread. QUOTE is some words of the change."""
+    """Say that you made a change for a thread. QUOTE is a few words of the change."""
     plan = find_plan(session, name)
     answer = session.client.claim_change(
         id=plan.id, thread=find_thread(plan, which).id, quote=quote

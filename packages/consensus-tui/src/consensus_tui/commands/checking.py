@@ -21,21 +21,24 @@ _MATCHES = {
 
 @click.command()
 @click.argument("name", metavar="PLAN")
-@click.option("--commits", metavar="A..B", help="Read only this commit or range.")
+@click.option("--commits", metavar="A..B", help="Check only this commit or range.")
 @click.option(
     "--format",
     "form",
     type=click.Choice(["text", "markdown"]),
     default="text",
-    help="With markdown, write the description of a pull request.",
+    help="With markdown, print a description for a pull request.",
 )
 @json_option
 @with_session
 def check(session: Session, *, name: str, commits: str | None, form: str, as_json: bool) -> None:
-    """Check code against a plan. The status is 0, 1 with flags, or 2 for an error.
+    """Check code against a plan.
 
-    PLAN is a markdown file or a folder of them, which needs no set-up; or a stored plan's title or
-    id. Without --commits, the branch and the working tree are compared with the default branch.
+    PLAN is a markdown file, a folder of them, or a stored plan's title or id. A file or a folder
+    needs no set-up. Without --commits, this compares your branch and working tree with the default
+    branch.
+
+    Exits with 0 if nothing is flagged, 1 if something is, and 2 for an error.
     """
     if commits == "":
         raise Invalid("--commits is empty; give a commit or a range, such as main..HEAD")

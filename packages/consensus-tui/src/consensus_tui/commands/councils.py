@@ -24,19 +24,30 @@ council_argument = click.argument("council_id", metavar="COUNCIL")
 
 @click.command()
 @click.argument("question", required=False)
-@click.option("--mode", type=click.Choice(get_args(Mode)), help="By default, council.")
-@click.option("--group", help="A saved group, or a triad such as architecture.")
 @click.option(
-    "--member", "members", multiple=True, help="PERSONA or PERSONA@CONNECTION; repeat it."
+    "--mode",
+    type=click.Choice(get_args(Mode)),
+    help="How the members deliberate. Default: council.",
 )
-@click.option("--chairman", help="The same, or just @CONNECTION.")
-@click.option("--option", "options", multiple=True, help="An answer to vote on; repeat it.")
-@click.option("--llm", "providers", multiple=True, help="A connection to share out; repeat it.")
-@click.option("--research", type=click.Choice(["project", "searxng"]), help="Search there first.")
+@click.option("--group", help="A saved group, or a built-in panel such as architecture.")
+@click.option(
+    "--member",
+    "members",
+    multiple=True,
+    help="A member: PERSONA or PERSONA@CONNECTION. Repeatable.",
+)
+@click.option("--chairman", help="Who sums up: PERSONA, PERSONA@CONNECTION or @CONNECTION.")
+@click.option("--option", "options", multiple=True, help="An answer to vote on. Repeatable.")
+@click.option(
+    "--llm", "providers", multiple=True, help="A connection for the members to use. Repeatable."
+)
+@click.option(
+    "--research", type=click.Choice(["project", "searxng"]), help="Where members search first."
+)
 @click.option("--budget", type=int, help="The most tokens to spend.")
 @click.option("--plan", help="A plan to review. Each concern becomes a thread on it.")
 @click.option("--thread", help="With --plan, a thread that gets the verdict as a reply.")
-@click.option("--preview", is_flag=True, help="Say who would sit and for how many calls, and stop.")
+@click.option("--preview", is_flag=True, help="Only show the members and the number of calls.")
 @json_option
 @with_session
 def council(
@@ -52,7 +63,10 @@ def council(
     as_json: bool,
     **asked: Any,
 ) -> None:
-    """Put a question to a council. Ctrl-C stops it. The status is 1 if no option carries."""
+    """Put a question to a council of models, and print its verdict.
+
+    Ctrl-C stops the council. Exits with 1 if no option wins the vote, and 2 if the council fails.
+    """
     client, whole = session.client, naming.find_plan(session, plan) if plan else None
     if thread and not whole:
         raise Invalid("--thread needs --plan")
@@ -80,11 +94,11 @@ def council(
 
 @click.group()
 def councils() -> None:
-    """List, show and stop councils, and list who can sit on one."""
+    """List, show and stop councils, and list their possible members."""
 
 
 @councils.command("list")
-@click.option("--limit", type=int, default=50, show_default=True, help="The most to list.")
+@click.option("--limit", type=int, default=50, show_default=True, help="The most results to list.")
 @json_option
 @with_session
 def list_councils(session: Session, *, limit: int, as_json: bool) -> None:
@@ -104,7 +118,7 @@ def list_councils(session: Session, *, limit: int, as_json: bool) -> None:
 @json_option
 @with_session
 def show_council(session: Session, *, council_id: str, as_json: bool) -> None:
-    """Print a council's verdict, following it to its end if it is running."""
+    """Print a council's verdict. If the council is still running, follow it until it ends."""
     _watch(session.client, council_id, as_json=as_json)
 
 
@@ -120,7 +134,7 @@ def stop_council(session: Session, *, council_id: str) -> None:
 @councils.command("members")
 @with_session
 def list_members(session: Session) -> None:
-    """List the personas, the saved groups and the shipped panels."""
+    """List the personas, the saved groups and the built-in panels."""
     personas, found = session.client.list_personas().personas, session.client.list_groups()
     output.table(
         ("Id", "Persona", "Domain"), [(p.id, p.name, p.domain) for p in personas], empty=""

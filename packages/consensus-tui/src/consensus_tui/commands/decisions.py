@@ -10,7 +10,7 @@ from consensus_tui.shared.session import Session, json_option, offset_option, wi
 
 
 @click.command()
-@click.option("--limit", type=int, default=100, show_default=True, help="The most to list.")
+@click.option("--limit", type=int, default=100, show_default=True, help="The most results to list.")
 @offset_option
 @json_option
 @with_session

@@ -27,9 +27,9 @@ class _Finding(NamedTuple):
 @click.option("--server", help="The server that was given to `setup`, if any.")
 @home_option
 def doctor(*, agent: str | None, server: str | None, home: Path | None) -> None:
-    """Check the server and each coding agent's connection, and say how to mend what is broken.
+    """Check the server and each coding agent's connection, and say how to fix what is broken.
 
-    It changes no settings. Its exit status is 1 if it finds a problem.
+    This changes no settings. Exits with 1 if it finds a problem.
     """
     found = [a for a in AGENTS.values() if a.is_installed() or installing.is_connected(a)]
     with explained():

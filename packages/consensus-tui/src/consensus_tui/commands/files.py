@@ -17,17 +17,21 @@ from consensus_tui.shared.naming import find_plan, plan_argument
 from consensus_tui.shared.session import Session, explained, home_option, json_option, with_session
 
 output_option = click.option(
-    "-o", "--output", "file", type=click.Path(dir_okay=False, path_type=Path), help="Write it here."
+    "-o",
+    "--output",
+    "file",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Write to this file.",
 )
 
 
 @click.command()
 @plan_argument
 @output_option
-@click.option("--html/--markdown", default=None, help="By default, HTML for a file named .html.")
+@click.option("--html/--markdown", default=None, help="Default: HTML if the file is named .html.")
 @with_session
 def report(session: Session, *, name: str, file: Path | None, html: bool | None) -> None:
-    """Write a plan and its threads out, for reading or printing."""
+    """Write a report of a plan and its threads, as markdown or HTML."""
     if html is None:
         html = file is not None and file.suffix.lower() in (".html", ".htm")
     write = session.client.report if html else session.client.report_markdown
@@ -54,7 +58,7 @@ def export(session: Session, *, name: str | None, file: Path | None) -> None:
 @click.command("import")
 @click.argument("file", type=click.File("rb"))
 @click.option(
-    "--mode", type=click.Choice(["copy", "merge"]), help="If the project is here already."
+    "--mode", type=click.Choice(["copy", "merge"]), help="What to do if the project already exists."
 )
 @click.option("--into", metavar="PROJECT", help="Add the file's items to this project.")
 @click.option("--preview", is_flag=True, help="Write nothing, and say what would happen.")
@@ -97,7 +101,7 @@ def import_(
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
 @home_option
 def backup(*, file: Path, home: Path | None) -> None:
-    """Copy the home's whole database to a new SQLite file, even while it is served."""
+    """Copy the home's whole database to a new SQLite file. The server can keep running."""
     with explained(), output.progress("Backing up"):
         Home(home).back_up(file)
     serve = hints.command(f"consensus serve --database {shlex.quote(str(file))}")

@@ -30,7 +30,7 @@ _WAIT_SECONDS = 600
 @governance_options
 @with_session
 def approvals(session: Session, *, as_json: bool) -> None:
-    """Show each action that is held for your vote, whole."""
+    """Show each action that is held for your answer, with its details."""
     waiting = session.client.waiting().approvals
     if as_json:
         return output.say_json(waiting)
@@ -42,8 +42,8 @@ def approvals(session: Session, *, as_json: bool) -> None:
 @click.command()
 @click.argument("run_id", metavar="ID")
 @click.argument("reply", metavar="[yes|no|rewrite]", required=False)
-@click.option("--as", "approver", help="Whose answer it is, where nobody signs in.")
-@click.option("--note", default="", help="Why, or what to change. Whoever asked is told.")
+@click.option("--as", "approver", help="The approver's name, if the server has no sign-in.")
+@click.option("--note", default="", help="Tell whoever asked why, or what to change.")
 @json_option
 @governance_options
 @with_session
@@ -56,7 +56,7 @@ def approve(
     note: str,
     as_json: bool,
 ) -> None:
-    """Answer a held action. With no answer given, it is shown and you are asked."""
+    """Answer a held action. If you give no answer, this shows the action and asks you."""
     client = session.client
     if session.service and not session.named_service:
         raise Refused("an approval is a person's to give; ask your user to run this")
@@ -87,12 +87,12 @@ def audit() -> None:
 
 
 @audit.command()
-@click.option("--expect", metavar="HASH", help="A head from an earlier day, which must be there.")
+@click.option("--expect", metavar="HASH", help="Require this head hash from an earlier check.")
 @json_option
 @governance_options
 @with_session
 def verify(session: Session, *, expect: str | None, as_json: bool) -> None:
-    """Check that no event was changed or removed. The status is 1 if one was."""
+    """Check that no event was changed or removed. Exits with 1 if one was."""
     found = session.client.audit_verify(expect=expect)
     whole = f"Intact: {found.events} events. Head: {found.head or 'none'}"
     output.say_json(found) if as_json else output.say(
@@ -103,7 +103,7 @@ def verify(session: Session, *, expect: str | None, as_json: bool) -> None:
 
 @audit.command()
 @click.argument("query", default="")
-@click.option("--limit", default=100, show_default=True)
+@click.option("--limit", default=100, show_default=True, help="The most results to list.")
 @json_option
 @governance_options
 @with_session
@@ -122,7 +122,7 @@ def search(session: Session, *, query: str, limit: int, as_json: bool) -> None:
 
 
 @audit.command()
-@click.option("--limit", default=50, show_default=True)
+@click.option("--limit", default=50, show_default=True, help="The most results to list.")
 @json_option
 @governance_options
 @with_session
@@ -137,7 +137,7 @@ def summary(session: Session, *, limit: int, as_json: bool) -> None:
 
 @audit.command()
 @click.argument("audit_id", metavar="ID")
-@click.option("--plain", is_flag=True, help="From the record alone, with no model.")
+@click.option("--plain", is_flag=True, help="Describe the record, and ask no model.")
 @json_option
 @governance_options
 @with_session
@@ -178,7 +178,11 @@ def list_workflows(session: Session, *, as_json: bool) -> None:
 @governance_options
 @with_session
 def run_workflow(session: Session, *, name: str, given: Sequence[str], as_json: bool) -> None:
-    """Run a workflow, by its id or name. The status is as for `consensus guard`."""
+    """Run a workflow, by its id or name. Each KEY=VALUE is part of its input.
+
+    Exits with 0 for ALLOW, 1 for BLOCK, 3 for REWRITE, 4 while it waits for people, and 2 for an
+    error.
+    """
     named = [w for w in session.client.workflow_list().workflows if name in (w.id, w.name)]
     if not named:
         raise NotFound(f"no workflow has the id or the name {name}")

@@ -39,10 +39,12 @@ _GIT_DIFF = (
 @click.option(
     "--diff", "revisions", metavar="REVISIONS", help="Judge a git diff, such as main...HEAD."
 )
-@click.option("--set", "fields", metavar="KEY=VALUE", multiple=True, help="Add to the payload.")
-@click.option("--board", help="By default the project's own.")
-@click.option("--run", "run_id", help="Names the approval, so that a second try finds it.")
-@click.option("--wait", is_flag=True, help="If people are asked, wait for their answer.")
+@click.option(
+    "--set", "fields", metavar="KEY=VALUE", multiple=True, help="Add a field to the payload."
+)
+@click.option("--board", help="The board whose policy applies. Default: the project's.")
+@click.option("--run", "run_id", help="An id for the approval. Use it again to get the answer.")
+@click.option("--wait", is_flag=True, help="If the action is held, wait for people's answer.")
 @json_option
 @governance_options
 @with_session
@@ -59,9 +61,13 @@ def guard(
     wait: bool,
     as_json: bool,
 ) -> None:
-    """Judge an action, given as a JSON payload, a diff or a text, in FILE or on stdin.
+    """Ask a guard whether an action may go ahead.
 
-    The status is 0 to allow, 1 to block, 3 for a rewrite, and 4 while people are asked.
+    TYPE is the type of action, such as code_merge or deployment. The action is a JSON payload, a
+    diff or a text, in FILE or on stdin.
+
+    Exits with 0 for ALLOW, 1 for BLOCK, 3 for REWRITE, 4 while it is held for people, and 2 for an
+    error.
     """
     if staged or revisions:
         if action_type in DOMAINS.keys() - {"code_merge"}:

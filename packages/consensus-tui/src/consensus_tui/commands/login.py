@@ -19,14 +19,19 @@ _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 @click.command()
 @click.argument("url")
-@click.option("--token", envvar="CONSENSUS_TOKEN", help="Without it or a link, you are asked.")
-@click.option("--name", help="A name for the server; by default its host's.")
+@click.option(
+    "--token", envvar="CONSENSUS_TOKEN", help="Your token. With no token or link, you are asked."
+)
+@click.option("--name", help="A name for the server. Default: its host name.")
 @click.option("--default/--no-default", default=True, help="Use it when no --server is given.")
 @home_option
 def login(
     *, url: str, token: str | None, name: str | None, default: bool, home: Path | None
 ) -> None:
-    """Save a token for the hooks, MCP and commands. URL is a server's, or a sign-in link."""
+    """Sign in to a server, for commands, hooks and MCP.
+
+    URL is a sign-in link, or the server's address. With an address, you also need a token.
+    """
     address, _, link = url.partition("#")
     address, place = address.rstrip("/").removesuffix("/sign-in"), Home(home)
     with explained():
@@ -52,7 +57,10 @@ def login(
 @click.argument("name", required=False)
 @home_option
 def logout(*, name: str | None, home: Path | None) -> None:
-    """Revoke a saved server's token, and forget the server. By default, the default one."""
+    """Sign out of a server: revoke your token, and forget the server.
+
+    With no NAME, this signs out of the default server.
+    """
     place = Home(home)
     with explained():
         name = place.chosen(name) or ""

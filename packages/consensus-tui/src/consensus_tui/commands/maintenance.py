@@ -70,7 +70,7 @@ def stop(*, home: Path | None) -> None:
 @click.argument("url")
 @home_option
 def migrate_to(*, url: str, home: Path | None) -> None:
-    """Move the home's SQLite database into an empty PostgreSQL, and use that from now on."""
+    """Move the home's SQLite database into an empty PostgreSQL database, and use that instead."""
     with explained(), output.progress("Moving"):
         rows = Home(home).migrate_to(url)
     output.say(f"Moved {rows:,} rows. This home now uses PostgreSQL; its old file is kept, sealed.")

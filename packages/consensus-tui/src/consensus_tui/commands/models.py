@@ -13,18 +13,18 @@ from consensus_tui.shared import hints, output
 from consensus_tui.shared.session import Session, json_option, with_session
 
 _FIELDS = (
-    click.option("--name", help="The byline of what it posts."),
-    click.option("--model", help="The model. Left out, you choose from the provider's list."),
+    click.option("--name", help="The connection's name, which its posts show."),
+    click.option("--model", help="The model's name. Without it, `add` lists the choices."),
     click.option("--command", help="The program to start."),
-    click.option("--arguments", help="More arguments for it, quoted as in a shell."),
+    click.option("--arguments", help="More arguments for the program, quoted as in a shell."),
     click.option("--url", help="The provider's address."),
     click.option(
         "--key", "asks_key", is_flag=True, help="Ask for an API key, or read it from stdin."
     ),
-    click.option("--key-env", help="Or name the server's variable that holds the key."),
-    click.option("--context", type=int, help="The model's context, in tokens."),
-    click.option("--timeout", type=int, help="The most seconds for a run."),
-    click.option("--daily-tokens", type=int, help="The most tokens in a day; 0 for no limit."),
+    click.option("--key-env", help="The server's environment variable that holds the key."),
+    click.option("--context", type=int, help="The model's context window, in tokens."),
+    click.option("--timeout", type=int, help="The time limit for a run, in seconds."),
+    click.option("--daily-tokens", type=int, help="The daily token budget, or 0 for none."),
 )
 
 
@@ -96,7 +96,7 @@ def choose_model(session: Session, *, connection: str) -> None:
 @click.argument("connection")
 @with_session
 def check_model(session: Session, *, connection: str) -> None:
-    """Try a connection. The status is 1 if it does not work."""
+    """Test a connection. Exits with 1 if it does not work."""
     with output.progress(f"Checking {connection}"):
         found = session.client.check_saved_llm(id=connection)
     output.say(f"It works: {found.result}." if found.ok else f"It does not work: {found.error}")
@@ -107,7 +107,7 @@ def check_model(session: Session, *, connection: str) -> None:
 @click.argument("connection")
 @with_session
 def use_model(session: Session, *, connection: str) -> None:
-    """Make a connection this project's usual one."""
+    """Make a connection this project's default."""
     if (project := session.project()) is None:
         raise Invalid("this folder has no project; name one with --project")
     session.client.update_project(project=project, llm=connection)
@@ -129,7 +129,7 @@ def remove_model(session: Session, *, connection: str, yes: bool) -> None:
 @json_option
 @with_session
 def tasks(session: Session, *, as_json: bool) -> None:
-    """List the tasks that `consensus run` can press."""
+    """List the tasks that `consensus run` can start."""
     found = session.client.list_tasks(project=session.known_project())
     if as_json:
         return output.say_json(found)

@@ -66,7 +66,7 @@ def add_user(
 
 @users.command("change")
 @click.argument("user")
-@click.option("--login", help="A new login. All that the account wrote follows it.")
+@click.option("--login", help="A new login. The account keeps its history.")
 @email_option
 @display_option
 @with_session
@@ -91,14 +91,16 @@ def remove_user(session: Session, *, user: str) -> None:
 
 @click.command()
 @click.argument("user", metavar="[LOGIN]", required=False)
-@click.option("--email", help="Make the account first, with this address, if it is missing.")
-@click.option("--hours", type=float, default=LINK_HOURS, show_default=True, help="Its life.")
+@click.option("--email", help="If LOGIN has no account, create one with this address.")
+@click.option(
+    "--hours", type=float, default=LINK_HOURS, show_default=True, help="How long the link lasts."
+)
 @json_option
 @with_session
 def invite(
     session: Session, *, user: str | None, email: str | None, hours: float, as_json: bool
 ) -> None:
-    """Print a link that signs someone in once; with no LOGIN, yourself."""
+    """Print a link that signs someone in once. With no LOGIN, the link is for you."""
     if user and not accounts.lookup(session.client.list_users().users, user):
         if not email:
             raise NotFound(f"no account has the login {user}; add --email to make it")
@@ -139,7 +141,7 @@ def list_tokens(session: Session, *, user: str | None, as_json: bool) -> None:
 @user_option
 @with_session
 def add_token(session: Session, *, name: str, user: str | None) -> None:
-    """Make a token, and print it this once."""
+    """Create a token, and print it. It is never shown again."""
     output.say(session.client.mint_token(id=_account(session, user), name=name).token)
 
 
@@ -159,7 +161,7 @@ def revoke_token(session: Session, *, name: str, user: str | None) -> None:
 @json_option
 @with_session
 def activity(session: Session, *, user: str | None, offset: int, as_json: bool) -> None:
-    """List what an account has done; with no LOGIN, your own."""
+    """List what an account has done. With no LOGIN, list your own activity."""
     found = session.client.activity(id=_account(session, user), offset=offset)
     if as_json:
         return output.say_json(found)

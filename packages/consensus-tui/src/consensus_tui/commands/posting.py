@@ -27,10 +27,16 @@ suggest_option = click.option(
 @click.command()
 @plan_argument
 @text_argument
-@click.option("--on", "quote", help="The passage, as it reads. By default, OLD or the whole plan.")
-@click.option("--after", "prefix", default="", help="The words before it, if the passage repeats.")
-@click.option("--at", "place", metavar="FILE:LINE", help="A line of the plan's latest build.")
-@click.option("--question", is_flag=True, help="Ask for an answer, and no rewrite.")
+@click.option(
+    "--on",
+    "quote",
+    help="The words to comment on. Default: the OLD of --suggest, or the whole plan.",
+)
+@click.option(
+    "--after", "prefix", default="", help="If those words repeat, the words just before them."
+)
+@click.option("--at", "place", metavar="FILE:LINE", help="Comment on a line of the latest build.")
+@click.option("--question", is_flag=True, help="Ask for an answer, not for a change.")
 @suggest_option
 @resolve_option
 @json_option
@@ -48,7 +54,7 @@ def comment(
     settle: bool,
     as_json: bool,
 ) -> None:
-    """Start a thread. A TEXT of - is read from stdin."""
+    """Start a thread. If TEXT is -, it is read from stdin."""
     if place is not None:
         if quote is not None or prefix or suggest or settle:
             raise Invalid("--at takes no --on, --after, --suggest or --resolve")
@@ -83,7 +89,7 @@ def reply(
     settle: bool,
     as_json: bool,
 ) -> None:
-    """Reply on a thread, by its number or id. A TEXT of - is read from stdin."""
+    """Reply on a thread. THREAD is its number or id. If TEXT is -, it is read from stdin."""
     plan = find_plan(session, name)
     thread = find_thread(plan, which)
     said = {"Id": plan.id, "Thread": thread.id, "Text": _typed(text), "Resolve": settle}
@@ -100,14 +106,17 @@ def reply(
 @click.command()
 @plan_argument
 @thread_argument
-@click.option("--accept", is_flag=True, help="Apply it too, with its latest suggestion.")
+@click.option("--accept", is_flag=True, help="Also apply the thread's latest suggestion.")
 @click.option("--unchanged", is_flag=True, help="With --accept: leave its suggestion out.")
 @json_option
 @with_session
 def resolve(
     session: Session, *, name: str, which: str, accept: bool, unchanged: bool, as_json: bool
 ) -> None:
-    """Agree to a thread's last reply, unless it is newer than what you were last shown."""
+    """Agree to a thread's last reply.
+
+    This is refused if someone has replied since a command last showed you the thread.
+    """
     if unchanged and not accept:
         raise click.UsageError("--unchanged needs --accept.")
     plan = find_plan(session, name)
@@ -127,12 +136,14 @@ def resolve(
 @plan_argument
 @click.argument("verdict", type=click.Choice(["approve", "revise"]))
 @click.option("--note", default="", help="A note for the agent; - reads it from stdin.")
-@click.option("--revision", type=int, help="The one that you read. By default, the one shown last.")
+@click.option(
+    "--revision", type=int, help="The revision that you read. Default: the last one shown."
+)
 @click.option("--anyway", is_flag=True, help="Approve although some threads are not applied.")
 @click.option(
     "--mode",
     type=click.Choice(get_args(BuildMode)),
-    help="How the build runs, if the agent offers it.",
+    help="How the agent runs the build, if it offers a choice.",
 )
 @click.option("--yes", "-y", is_flag=True, help="Approve flagged changes without being asked.")
 @json_option
@@ -149,7 +160,10 @@ def sign_off(
     yes: bool,
     as_json: bool,
 ) -> None:
-    """Approve a plan, or send it back. Before approving, it prints what nobody asked for."""
+    """Approve a plan, or send it back with `revise`.
+
+    Before it approves, this prints the changes that nobody asked for.
+    """
     plan = find_plan(session, name)
     if plan.set:
         raise Conflict(
@@ -188,7 +202,11 @@ def sign_off(
 @json_option
 @with_session
 def ask(session: Session, *, name: str, logins: tuple[str, ...], as_json: bool) -> None:
-    """Ask for a review: by more people, who must each approve; or with none, by the Owners."""
+    """Ask for a review of a plan.
+
+    Each person in LOGINS is added as a reviewer, and must approve. If the plan has no reviewers, it
+    goes to the project's Owners.
+    """
     plan = find_plan(session, name)
     asked = [each.login for each in plan.plan.reviewers if each.asked]
     answer = session.client.request_review(id=plan.id, reviewers=[*asked, *logins])

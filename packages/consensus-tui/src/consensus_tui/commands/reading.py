@@ -15,12 +15,12 @@ from consensus_tui.shared.seen import Seen
 from consensus_tui.shared.session import Session, json_option, offset_option, with_session
 from consensus_tui.shared.sets import file_names
 
-all_option = click.option("--all", "everywhere", is_flag=True, help="In every project.")
+all_option = click.option("--all", "everywhere", is_flag=True, help="Cover every project.")
 
 
 @click.command()
 @all_option
-@click.option("--watch", is_flag=True, help="Keep running, and print what starts to wait.")
+@click.option("--watch", is_flag=True, help="Keep running, and print each new item.")
 @json_option
 @with_session
 def waiting(session: Session, *, everywhere: bool, watch: bool, as_json: bool) -> None:
@@ -103,8 +103,8 @@ def plans(session: Session, *, state: str | None, everywhere: bool, as_json: boo
 
 @click.command()
 @plan_argument
-@click.option("--text", "only_text", is_flag=True, help="Only the markdown, exactly.")
-@click.option("--revision", type=int, help="Only the markdown, as it was at this revision.")
+@click.option("--text", "only_text", is_flag=True, help="Print only the exact markdown.")
+@click.option("--revision", type=int, help="Print only the markdown of this revision.")
 @json_option
 @with_session
 def show(
@@ -150,7 +150,7 @@ def show(
 @click.command()
 @click.argument("words", nargs=-1, required=True)
 @all_option
-@click.option("--limit", default=20, show_default=True, help="The most to list.")
+@click.option("--limit", default=20, show_default=True, help="The most results to list.")
 @offset_option
 @json_option
 @with_session

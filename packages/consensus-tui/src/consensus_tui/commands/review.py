@@ -27,14 +27,14 @@ _PATH = click.Path(exists=True, resolve_path=True, path_type=Path)
 @click.argument("file", type=_PATH, metavar="PATH")
 @click.argument("more", type=_PATH, nargs=-1, metavar="[PATH]...")
 @click.option(
-    "--wait", is_flag=True, help="End at the verdict: 0 if approved, 1 with the feedback."
+    "--wait", is_flag=True, help="Exit at the verdict: with 0 if approved, or 1 if sent back."
 )
 @click.option("--open/--no-open", "browse", default=True, help="Open the plan in a browser.")
 @with_session
 def review(session: Session, *, file: Path, more: Sequence[Path], wait: bool, browse: bool) -> None:
     """Open a markdown file, a folder or several files for one review.
 
-    The files and their plans are kept in step until Ctrl-C.
+    Until you press Ctrl-C, saving a file updates its plan, and editing the plan updates the file.
     """
     # Whoever waits for the verdict is not the one who gives it.
     session.service = session.service or ("script" if wait else None)

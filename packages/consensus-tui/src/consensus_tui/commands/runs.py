@@ -21,7 +21,7 @@ run_argument = click.argument("run_id", metavar="[RUN]", required=False)
 @click.option(
     "-m", "--text", default="", help="Your question or instructions, for Explain or Enhance."
 )
-@click.option("--llm", help="The connection, if not the project's.")
+@click.option("--llm", help="The connection to use. Default: the project's.")
 @click.option(
     "--preview", is_flag=True, help="Print what the model would be told, and start nothing."
 )
@@ -39,7 +39,11 @@ def run(
     detach: bool,
     as_json: bool,
 ) -> None:
-    """Press a task, such as answer or work, and watch it. Ctrl-C stops it; 1 if it is not done."""
+    """Have a model do a task, such as answer or work, and watch its run.
+
+    `consensus tasks` lists the tasks. Ctrl-C stops the run. Exits with 1 if the run fails or is
+    stopped from elsewhere.
+    """
     if not preview:
         session.serve()  # which outlives this command, and which an agent program must reach
     client, plan = session.client, naming.find_plan(session, name).id if name else None
@@ -62,19 +66,22 @@ def run(
 
 @click.group()
 def runs() -> None:
-    """List, watch, stop and remove runs. With no RUN, each means this project's latest."""
+    """List, watch, stop and remove runs.
+
+    With no RUN, watch and stop use this project's latest run.
+    """
 
 
 @runs.command("list")
-@click.option("--all", "everywhere", is_flag=True, help="In every project.")
-@click.option("--limit", default=20, show_default=True, help="The most to list.")
-@click.option("--before", metavar="RUN", help="List only those before this run.")
+@click.option("--all", "everywhere", is_flag=True, help="Cover every project.")
+@click.option("--limit", default=20, show_default=True, help="The most results to list.")
+@click.option("--before", metavar="RUN", help="List only the runs before this one.")
 @json_option
 @with_session
 def list_runs(
     session: Session, *, everywhere: bool, limit: int, before: str | None, as_json: bool
 ) -> None:
-    """List the queue and the runs before it, the latest first."""
+    """List queued, running and finished runs, the latest first."""
     project = None if everywhere else session.known_project()
     found = session.client.list_runs(project=project, limit=limit, before=before)
     if as_json:
@@ -117,10 +124,10 @@ def remove_run(session: Session, *, run_id: str) -> None:
 @click.command()
 @naming.plan_argument
 @click.argument("thread", metavar="[THREAD]", required=False)
-@click.option("--commit", is_flag=True, help="Commit them, once the log is resolved.")
+@click.option("--commit", is_flag=True, help="Commit the changes. The log must be resolved.")
 @with_session
 def changes(session: Session, *, name: str, thread: str | None, commit: bool) -> None:
-    """Print the git diff of a build log; by default the plan's latest."""
+    """Print the git diff of a plan's latest build, or of the build log THREAD."""
     plan = naming.find_plan(session, name)
     logs = [naming.find_thread(plan, thread)] if thread else [t for t in plan.threads if t.build]
     if not logs:

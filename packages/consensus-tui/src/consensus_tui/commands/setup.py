@@ -18,11 +18,15 @@ from consensus_tui.shared.session import explained, home_option
     "--print", "only_print", is_flag=True, help="Show what would be added; write nothing."
 )
 @click.option("--remove", is_flag=True, help="Take Consensus out of the agent's settings.")
-@click.option("--server", help="A URL or a saved server's name, in place of the home's own server.")
+@click.option("--server", help="Connect the agent to this server: a URL or a saved name.")
 @click.option(
-    "--guard/--no-guard", default=None, help="Hold its risky commands and writes for a person."
+    "--guard/--no-guard",
+    default=None,
+    help="Hold the agent's risky commands and writes for a person.",
 )
-@click.option("--hold-writes", is_flag=True, help="Also hold writes while its plan is sent back.")
+@click.option(
+    "--hold-writes", is_flag=True, help="Also hold writes while the agent's plan is sent back."
+)
 @home_option
 def setup(
     *,
@@ -34,9 +38,9 @@ def setup(
     hold_writes: bool,
     home: Path | None,
 ) -> None:
-    """Connect a coding agent: its MCP entry, and its plan hook. Safe to repeat.
+    """Connect a coding agent, by adding an MCP server and a plan hook to its settings.
 
-    With no agent named, it finds those that are installed, and asks about each.
+    With no agent named, this finds the installed agents and asks about each. It is safe to repeat.
     """
     if only_print and remove:
         raise click.UsageError("give --print or --remove, not both")

@@ -38,7 +38,7 @@ def add(session: Session, *, name: str) -> None:
 
 @trash.command()
 @click.argument("name", metavar="PLAN")
-@click.option("--into", metavar="PROJECT", help="Restore it into this project, and not its own.")
+@click.option("--into", metavar="PROJECT", help="Restore it into this project instead of its own.")
 @with_session
 def restore(session: Session, *, name: str, into: str | None) -> None:
     """Take a plan or document out of the trash, by its title or its id."""

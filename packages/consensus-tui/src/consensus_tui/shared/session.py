@@ -16,26 +16,41 @@ from consensus_tui.shared import autostart, hints, output
 P = ParamSpec("P")
 
 home_option = click.option(
-    "--home", type=click.Path(path_type=Path), help="The home, if not the usual one."
+    "--home", type=click.Path(path_type=Path), help="The folder with your database and settings."
 )
 _OPTIONS = (
-    click.option("--project", envvar="CONSENSUS_PROJECT", help="In place of this repository's."),
-    click.option("--service", envvar="CONSENSUS_SERVICE", help="Post as this agent."),
-    click.option("--server", envvar="CONSENSUS_SERVER", help="A URL, a saved name, or home."),
-    click.option("--token", envvar="CONSENSUS_TOKEN", help="A token for that server."),
+    click.option(
+        "--project",
+        envvar="CONSENSUS_PROJECT",
+        help="The project to use. Default: this repository's.",
+    ),
+    click.option("--service", envvar="CONSENSUS_SERVICE", help="Act as the agent with this name."),
+    click.option(
+        "--server", envvar="CONSENSUS_SERVER", help="A server's URL or saved name, or `home`."
+    ),
+    click.option("--token", envvar="CONSENSUS_TOKEN", help="The token to send to the server."),
     home_option,
 )
 _SHARED = ("home", "server", "token", "service", "project", "database", "agent_id")
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the answer as JSON.")
-offset_option = click.option("--offset", default=0, help="Skip this many, to go on with a list.")
+offset_option = click.option("--offset", default=0, help="Skip this many results.")
 
 
 def governance_options(command: Callable[..., None]) -> Callable[..., None]:
     """Let a command share the database and the agent's id of `consensus mcp`."""
-    database = click.option("--database", envvar="CONSENSUS_STORAGE_PATH", help="Open this one.")
+    database = click.option(
+        "--database",
+        envvar="CONSENSUS_STORAGE_PATH",
+        help="Open this database instead of the home's.",
+    )
     return database(
-        click.option("--agent", "agent_id", envvar="CONSENSUS_AGENT_ID", help="Its id.")(command)
+        click.option(
+            "--agent",
+            "agent_id",
+            envvar="CONSENSUS_AGENT_ID",
+            help="Your id as an agent, for guards and jobs.",
+        )(command)
     )
 
 
