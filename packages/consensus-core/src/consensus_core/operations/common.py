@@ -18,7 +18,7 @@ ProjectName: TypeAlias = Annotated[str, About("the project's id or name")]
 Offset: TypeAlias = Annotated[int, About("how many to skip; use the last answer's NextOffset")]
 OnlyProject: TypeAlias = Annotated[str | None, About("only in this project, by id or name")]
 ProjectVersion: TypeAlias = Annotated[
-    int | None, About("the project's Version that you read; refused if it has moved on")
+    int | None, About("the project's Version that you read; refused if it has changed")
 ]
 
 

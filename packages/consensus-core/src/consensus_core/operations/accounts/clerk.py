@@ -33,7 +33,7 @@ def follow_clerk(
     event: Annotated[Json, About("the body of one of Clerk's webhook events")],
     message: Annotated[str, About("its svix-id")],
 ) -> Handled:
-    """Follow an event of Clerk's, as the webhook does once it has checked the signature."""
+    """Apply one of Clerk's events, as the webhook does after it checks the signature."""
     notice = Notice.of(event, call.now)
     line = _follow(call, notice, limits.label(message, "Message")) if notice else "not followed"
     return Handled(handled=str(event.get("type")), line=line)

@@ -62,7 +62,7 @@ class Ended:
 
 @operation("POST /api/users/{Id}/tokens", who=Right.OWN_ACCOUNT, creates=True, secret=True)
 def mint_token(call: Call, *, id: AccountName, name: TokenName) -> Minted:
-    """Make a token for yourself; or as the Administrator, for a Service account."""
+    """Create a token for yourself. The Administrator can also create one for a Service account."""
     check_minter(call.caller, account := call.account(id))
     name = tokens.new_name(name, call.db.accounts.tokens(account.id))
     return Minted(token=_issue(call, account, "token", name=name), name=name)
@@ -114,7 +114,7 @@ def sign_in(
     *,
     name: Annotated[str | None, About("make a token with this name, not a session")] = None,
 ) -> SignedIn:
-    """Trade what this call carries, a link's secret, a token or a Clerk session, for a session."""
+    """Exchange this call's sign-in link, token or Clerk session for a browser session."""
     caller, expires = call.caller, None
     account, shown = caller.account, caller.token
     if name is not None:
@@ -140,7 +140,7 @@ def sign_in(
 
 @operation("POST /api/sign-out", who=Right.ACCOUNT, destructive=True, for_people=True)
 def sign_out(call: Call) -> Ended:
-    """End the session, or revoke the token, that this call carries."""
+    """End the session, or revoke the token, that authenticates this call."""
     return Ended(ended=_end(call, call.caller.account, filter(None, [call.caller.token])))
 
 

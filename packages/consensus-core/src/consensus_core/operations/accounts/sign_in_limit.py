@@ -27,7 +27,7 @@ class SignInLimit:
 
 @operation(f"GET {_ROUTE}", who=Right.OWN_SERVER, for_people=True)
 def read_sign_in_limit(call: Call, *, address: Address) -> SignInLimit:
-    """Say whether an address must wait before it signs in, as the server asks at each sign-in."""
+    """Say whether an address has too many failed sign-ins. The server asks at each sign-in."""
     failures = call.db.sign_in_failures.count(address, call.now - _WINDOW)
     return SignInLimit(failures=failures, blocked=failures >= _MOST_FAILURES)
 

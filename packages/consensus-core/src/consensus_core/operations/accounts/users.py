@@ -117,9 +117,9 @@ def update_user(
     login: Annotated[str | None, About("its login, which only the Administrator sets")] = None,
     display: Annotated[str | None, About("the name that is shown")] = None,
     email: Annotated[str | None, About("its address, which only the Administrator sets")] = None,
-    councils: Annotated[bool | None, About("whether it may convene councils; likewise")] = None,
+    councils: Annotated[bool | None, About("may it ask councils; Administrator only")] = None,
 ) -> UserAnswer:
-    """Change an account. All that it wrote follows a new Login."""
+    """Change an account. It keeps its history if its Login changes."""
     account = call.account(id)
     if councils not in (None, account.councils):
         check_server_right(call.caller, Right.ADMINISTER)
@@ -135,7 +135,7 @@ def update_user(
 
 @operation("DELETE /api/users/{Id}", who=Right.ADMINISTER, destructive=True)
 def delete_user(call: Call, *, id: AccountName) -> Deleted:
-    """Delete an account with its roles and tokens, but never the owner. What it wrote stays."""
+    """Delete an account with its roles and tokens. What it wrote stays. Refused for the owner."""
     account = call.account(id)
     if account.type == "owner":
         raise Conflict("the server's owner cannot be deleted")

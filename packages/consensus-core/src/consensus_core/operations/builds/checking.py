@@ -31,9 +31,9 @@ def check_build(
     revision: Annotated[int | None, About("the revision to check; by default the current")] = None,
     snapshot: SentDiff = None,
 ) -> WorkCheck:
-    """Check work against a plan, and store nothing.
+    """Check code against a plan, and store nothing.
 
-    With no Commits, the work is the branch and the working tree against the default branch.
+    With no Commits, it compares the branch and the working tree with the default branch.
     """
     project, plan = call.plan(id)
     plans.check_is_plan(plan, "builds")

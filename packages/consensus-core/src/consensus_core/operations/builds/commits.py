@@ -34,7 +34,7 @@ class BuildDiff(Patch):
 
 @operation("GET /api/plans/{Id}/threads/{Thread}/changes", who=Right.READ)
 def build_diff(call: Call, *, id: PlanId, thread: ThreadId) -> BuildDiff:
-    """Show the diff of a build log's latest round, as git writes one."""
+    """Show the diff of a build log's latest round, as a git patch."""
     project, plan = call.plan(id)
     log, scope, git = call.thread(plan, thread), Scope.of(project), call.world.git
     if log.build and (last := logs.last_round(call, plan, log)):
@@ -56,7 +56,7 @@ def build_diff(call: Call, *, id: PlanId, thread: ThreadId) -> BuildDiff:
 
 @operation("POST /api/plans/{Id}/threads/{Thread}/commit", who=Right.MANAGE)
 def commit_build(call: Call, *, id: PlanId, thread: ThreadId) -> ThreadAnswer:
-    """Commit what a resolved build log's runs changed: without AutoCommit, or after git failed."""
+    """Commit the changes of a resolved build's runs. Use it if AutoCommit is off or git failed."""
     project, plan = call.plan(id)
     log = call.thread(plan, thread)
     if not (log.build and log.build.worked):

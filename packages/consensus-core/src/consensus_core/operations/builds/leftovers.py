@@ -26,7 +26,7 @@ class Leftovers:
 
 @operation("GET /api/plans/{Id}/leftovers", who=Right.READ)
 def list_leftovers(call: Call, *, id: PlanId) -> Leftovers:
-    """Show what stopped or failed runs changed. It joins the next build unless it is discarded."""
+    """Show what stopped or failed runs changed. It becomes part of the next build by default."""
     project, plan = call.plan(id)
     return _shown(call, project, run_rounds.leftovers(call, project, plan))
 

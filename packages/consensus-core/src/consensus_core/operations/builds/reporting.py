@@ -34,11 +34,11 @@ def report_build(
     revision: Annotated[int, About("the revision that you built")],
     summary: Annotated[str, About("what you built, in markdown")] = "",
     commits: Commits = None,
-    steps: Annotated[Sequence[Step], About("each step of the plan, and what became of it")] = (),
+    steps: Annotated[Sequence[Step], About("each step of the plan, and its outcome")] = (),
     checks: Annotated[Sequence[Check], About("the tests and checks that you ran")] = (),
     snapshot: SentDiff = None,
 ) -> BuildReported:
-    """Report what you built, and get its diff checked against the plan. Mend or explain each flag.
+    """Report what you built, and get its diff checked against the plan. Fix or explain each flag.
 
     With no Commits, the diff is the work since the approval. Report again for the next round.
     """
@@ -80,7 +80,7 @@ def build_range(
     commits: Commits = None,
     thread: Annotated[str | None, About("ask about a reply on this thread instead")] = None,
 ) -> BuildRange:
-    """Say which work a report would cover now, for a client that takes the diff itself."""
+    """Say which commits and changes a report would cover, for a client that makes the diff."""
     _, plan = call.plan(id)
     if thread:
         found = mending.mendable(call, plan, call.thread(plan, thread))

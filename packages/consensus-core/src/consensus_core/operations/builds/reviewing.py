@@ -22,7 +22,7 @@ from consensus_core.rules.values import recast
 from consensus_core.services.builds import evidence, logs
 from consensus_core.services.plans.posting import compose, post, save_thread
 
-FlagName: TypeAlias = Annotated[str, About("the flag's Key, or its path or value")]
+FlagName: TypeAlias = Annotated[str, About("the flag's Key, or the flagged path or value")]
 SeenRound: TypeAlias = Annotated[
     int | None, About("the round that you read; by default the latest")
 ]
@@ -38,8 +38,8 @@ def comment_on_build(
     path: Annotated[str, About("a file of the build's diff")],
     line: Annotated[int, About("a line that the diff shows, by its number in that file")],
     text: Annotated[str, About("the comment, in markdown")],
-    side: Annotated[Side, About("old for a line that was removed, by its former number")] = "new",
-    question: Annotated[bool, About("asks for an answer, and no change")] = False,
+    side: Annotated[Side, About("old for a removed line, by its old number")] = "new",
+    question: Annotated[bool, About("ask for an answer, not a change")] = False,
     thread: LogId = None,
     round: SeenRound = None,
 ) -> ThreadAnswer:

@@ -73,7 +73,7 @@ class CouncilStopped(Camel):
 
 @operation("POST /api/consensus/preview", who=Right.CONVENE, area="councils", only_reads=True)
 def preview_consensus(call: Call, **asked: Unpack[CouncilRequest]) -> CouncilPreview:
-    """Say who would sit on a council and how many calls it would take, without convening it."""
+    """Show a council's members and how many calls it would take, without starting it."""
     return recast(council_setup.convene(call, asked)[0], CouncilPreview)
 
 
@@ -83,9 +83,9 @@ def preview_consensus(call: Call, **asked: Unpack[CouncilRequest]) -> CouncilPre
 def run_consensus(
     call: Call, *, wait: Wait = 280, **asked: Unpack[CouncilRequest]
 ) -> CouncilAnswer:
-    """Put a hard question to a council of models, and get one verdict or an honest split.
+    """Put a hard question to a council of models, and get one verdict or a split vote.
 
-    If it is still running after `wait`, it goes on: read it with read_consensus_run.
+    If it is still running after `wait`, it continues: read it with read_consensus_run.
     """
     limits.check_range(wait, 0, limits.WAIT_SECONDS, "wait")
     council, brief = council_setup.convene(call, asked)
@@ -106,7 +106,7 @@ def list_consensus_runs(
     *,
     project: Annotated[str | None, About("only in this project", usual=False)] = None,
     plan: Annotated[str | None, About("only about this plan")] = None,
-    limit: Annotated[int, About("the most to answer")] = 50,
+    limit: Annotated[int, About("the most to return")] = 50,
 ) -> CouncilList:
     """List the councils of the projects that you may read, and your own that have no project."""
     limits.check_range(limit, 1, limits.RESULTS, "limit")
@@ -123,7 +123,7 @@ def read_consensus_run(
     *,
     id: CouncilId,
     wait: Wait = 0,
-    after: Annotated[int | None, About("a step that you have; answers at the next")] = None,
+    after: Annotated[int | None, About("the last step you saw; returns at the next")] = None,
 ) -> CouncilAnswer:
     """Read a council: its rounds so far, its vote and its verdict."""
     limits.check_range(wait, 0, limits.WAIT_SECONDS, "wait")

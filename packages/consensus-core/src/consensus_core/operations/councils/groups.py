@@ -75,7 +75,7 @@ class Removed(Camel):
 
 @operation("GET /api/consensus/groups", who=Right.CONVENE, area="councils")
 def list_groups(call: Call) -> GroupList:
-    """List the saved groups, and the triads and other panels that ship."""
+    """List the saved groups and the built-in panels."""
     return GroupList(groups=tuple(_listed(call, each) for each in call.db.councils.groups()))
 
 
@@ -109,11 +109,13 @@ def update_group(
     id: GroupName,
     name: Annotated[str | None, About("its name")] = None,
     members: Members = None,
-    chairman: Annotated[Member | str | Unset | None, About("as a member; null for none")] = UNSET,
+    chairman: Annotated[
+        Member | str | Unset | None, About("written like a member; null for none")
+    ] = UNSET,
     mode: InMode = None,
     settings: Settings = None,
 ) -> GroupAnswer:
-    """Change the fields that you give of a group of yours; for the Administrator, of any."""
+    """Change the fields that you give of your group. The Administrator may change any group."""
     group = _own(call, id)
     group = attrs.evolve(group, name=group.name if name is None else name)
     group = attrs.evolve(group, chairman=None) if chairman is None else group
@@ -125,7 +127,7 @@ def update_group(
     "DELETE /api/consensus/groups/{id}", who=Right.CONVENE, area="councils", destructive=True
 )
 def delete_group(call: Call, *, id: GroupName) -> Removed:
-    """Delete a group of yours; for the Administrator, any. Its councils stay."""
+    """Delete your group. The Administrator may delete any. The records of its councils stay."""
     gone = _own(call, id)
     call.db.councils.save_groups([each for each in call.db.councils.groups() if each != gone])
     call.db.events.append(Event(kind="groups"))
@@ -148,7 +150,7 @@ def save_persona(
     id: Annotated[str | None, About("the persona to replace; without it, makes one")] = None,
     domain: Annotated[str, About("its field, in a word or two")] = "",
     topics: Annotated[
-        Sequence[str], About("words or phrases, or their starts, that make a question its own")
+        Sequence[str], About("words, phrases or prefixes that mark a question as in its field")
     ] = (),
 ) -> PersonaAnswer:
     """Make a persona, or replace one of yours."""
@@ -181,7 +183,7 @@ def delete_persona(
     id: Annotated[str, About("the persona's id")],
     from_groups: Annotated[bool, About("take it out of the groups that have it")] = False,
 ) -> Removed:
-    """Delete a persona of yours. If a group has it, that takes `fromGroups`."""
+    """Delete a persona of yours. If a group uses it, you must pass `fromGroups`."""
     gone, saved, known = _own_persona(call, id), call.db.councils.groups(), every_persona(call)
     if holders := upkeep.groups_with(saved, gone.id):
         if not from_groups:

@@ -34,7 +34,7 @@ def agent_register(
     id: Annotated[str, About("what it calls itself: its agent id, service name or login")],
     name: Annotated[str, About("the name that is shown")],
     kind: Annotated[AgentKind, About("an external one needs apiKeyHash")],
-    scopes: Annotated[Sequence[str], About("the types of action that it may take; none is all")],
+    scopes: Annotated[Sequence[str], About("the action types that it may take; [] allows all")],
     api_key_hash: Annotated[str | None, About("kept for your records")] = None,
     metadata: Annotated[Json | None, About("anything else")] = None,
 ) -> Agent:
@@ -85,7 +85,7 @@ def agent_update(
     *,
     id: AgentId,
     name: Annotated[str | None, About("the name that is shown")] = None,
-    scopes: Annotated[Sequence[str] | None, About("its types of action; [] is all")] = None,
+    scopes: Annotated[Sequence[str] | None, About("its action types; [] allows all")] = None,
 ) -> Agent:
     """Change an agent's name or scopes."""
     agent = _find(call, id)
@@ -103,7 +103,7 @@ def agent_update(
     destructive=True,
 )
 def agent_remove(call: Call, *, id: AgentId) -> Removed:
-    """Forget an agent, and so its scopes and any suspension. Its credits and its record stay."""
+    """Unregister an agent, which lifts its scopes and suspension. Its credits and audit stay."""
     call.db.governance.agents.delete(_find(call, id).id)
     audit_log.note(call, None, "AGENT_REMOVED", {"agentId": id})
     return Removed(deleted=id)

@@ -67,8 +67,8 @@ def human_approve(
     run_id: RunId,
     reply_text: Annotated[str, About("YES, NO or REWRITE")],
     idempotency_key: Annotated[str, About("any text; a repeat with it is not counted again")],
-    approver: Annotated[str | None, About("who answered, unless you are signed in")] = None,
-    approval_id: Annotated[str | None, About("refused unless this is what now waits")] = None,
+    approver: Annotated[str | None, About("who answered; ignored if you are signed in")] = None,
+    approval_id: Annotated[str | None, About("refused unless this approval is pending")] = None,
     note: Annotated[str, About("why, or what to change; whoever asked is told")] = "",
 ) -> VoteCounted:
     """Give a person's answer to a held action. Pass on only what your user really said."""

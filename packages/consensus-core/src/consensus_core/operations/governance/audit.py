@@ -28,7 +28,7 @@ from consensus_core.rules.values import recast
 from consensus_core.rules.wire import SPARSE, Camel, Json, to_wire
 from consensus_core.services.governance import board_access, guard_evaluation, workflow_steps
 
-Before: TypeAlias = Annotated[str | None, About("go on from an earlier answer's `older`")]
+Before: TypeAlias = Annotated[str | None, About("an earlier answer's `older`, for the next page")]
 
 _EXPLAIN_SECONDS = 90
 
@@ -163,7 +163,7 @@ def audit_explain(
     plain: Annotated[bool, About("from the record alone, with no model")] = False,
     fallback: Annotated[bool, About("false refuses if no model explains it")] = True,
 ) -> Explanation:
-    """Explain a guard's decision: through a model if there is one, and else from the record."""
+    """Explain a guard's decision, with a model if there is one, or else from the record."""
     decided, approval = _decision(call, audit_id)
     told = Explanation(audit_id=audit_id, narrative=explaining.narrative(decided, approval))
     board = board_access.board(call, decided.details["boardId"])
@@ -192,7 +192,7 @@ def audit_verify(
     call: Call,
     *,
     expect: Annotated[
-        str | None, About("a head from an earlier check, which must be there")
+        str | None, About("a head hash from an earlier check; the chain must contain it")
     ] = None,
 ) -> Verification:
     """Check that no event of the audit was changed or removed."""

@@ -61,7 +61,7 @@ def board_list(call: Call) -> BoardList:
 def board_create(
     call: Call, *, id: Annotated[str, About("its name")], project: ForNewBoard = None
 ) -> Board:
-    """Make a board ahead of its first use."""
+    """Create a board. Otherwise one is created on first use."""
     if call.db.governance.boards.get(id.strip()):
         raise Conflict(f"a board is named {id.strip()} already")
     board = board_access.board_for_use(call, id, project)
@@ -102,25 +102,27 @@ def policy_assign(
     policy_id: Annotated[str, About("the policy's name")],
     participants: Annotated[
         Sequence[str | Voter],
-        About("logins, which are then the only approvers; and evaluators, with their weights"),
+        About("the only logins that may approve, and evaluators with their weights"),
     ],
     quorum: Annotated[float, About("from 0 to 1: the share that must say yes")],
     weighting_mode: Annotated[Weighting, About("by weight, reputation, or both")] = "hybrid",
     risk_threshold: Annotated[
         float, About("a greater risk is blocked, unless the votes ask for a rewrite")
     ] = 0.7,
-    hitl_required_above_risk: Annotated[float, About("from this risk, people decide")] = 0.7,
+    hitl_required_above_risk: Annotated[float, About("at or above this risk, people decide")] = 0.7,
     required_approvals: Annotated[
         int | None, About("how many people must answer; by default the quorum of those named")
     ] = None,
-    timeout_sec: Annotated[int, About("how long they have")] = rules.APPROVAL_SECONDS,
+    timeout_sec: Annotated[
+        int, About("the seconds that people have to answer")
+    ] = rules.APPROVAL_SECONDS,
     approvers: Annotated[
-        Sequence[str], About("more logins; each is refused unless it is an Owner's or a Member's")
+        Sequence[str], About("more approvers' logins; each must be an Owner or a Member")
     ] = (),
     block_above_risk: Annotated[float | None, About("a greater risk is always blocked")] = None,
     project: ForNewBoard = None,
 ) -> Policy:
-    """Set how a board's guards weigh their votes, and when people decide. It replaces the last."""
+    """Set or replace a board's policy: how its guards weigh votes, and when people decide."""
     board = board_access.board_for_use(call, board_id, project)
     names = (
         [p.id] if isinstance(p, Voter) else approver_rules.split([p]) or [p] for p in participants

@@ -18,7 +18,7 @@ from consensus_core.rules.plans import projects as known
 from consensus_core.rules.wire import SPARSE, Camel
 from consensus_core.services.governance import audit_log
 
-Name: TypeAlias = Annotated[str, About("what workflows call it")]
+Name: TypeAlias = Annotated[str, About("the name that workflows use for it")]
 
 _ROUTE = "/api/governance/destinations"
 
@@ -44,12 +44,14 @@ def destination_save(
     *,
     name: Name,
     kind: Annotated[DestinationKind, About("a webhook's receiver, or a GitHub server")],
-    url: Annotated[str | None, About("its address; for a new GitHub one, the public API")] = None,
-    secret: Annotated[str | None, About("a GitHub token; a webhook's is made if left out")] = None,
-    projects: Annotated[
-        Sequence[str] | None, About("keep it for these projects' workflows; [] is all")
+    url: Annotated[str | None, About("its address; GitHub's default is its public API")] = None,
+    secret: Annotated[
+        str | None, About("a GitHub token; a webhook's is generated if unset")
     ] = None,
-    keep_secret: Annotated[bool, About("make a webhook no new secret, unless it moves")] = False,
+    projects: Annotated[
+        Sequence[str] | None, About("limit it to these projects; [] allows all")
+    ] = None,
+    keep_secret: Annotated[bool, About("keep a webhook's secret if its url is the same")] = False,
 ) -> DestinationSaved:
     """Add a destination, or change the one of that name. What you leave out stays.
 

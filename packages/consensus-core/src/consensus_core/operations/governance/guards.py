@@ -20,9 +20,9 @@ from consensus_core.rules.governance.payloads import Action
 from consensus_core.services.governance import actors, board_access, guard_evaluation, rosters
 
 Proposed: TypeAlias = Annotated[Action, About("its type, and its payload")]
-RunId: TypeAlias = Annotated[str | None, About("names the approval, if one is needed")]
+RunId: TypeAlias = Annotated[str | None, About("an id for the approval, if one is needed")]
 AgentId: TypeAlias = Annotated[str | None, About("a registered agent; by default you")]
-PolicyPack: TypeAlias = Annotated[str | None, About("only recorded")]
+PolicyPack: TypeAlias = Annotated[str | None, About("recorded, with no effect")]
 
 
 @governing("POST /api/governance/guards/evaluate", who=Right.WRITE, tool="guard.evaluate")

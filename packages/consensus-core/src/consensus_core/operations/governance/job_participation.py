@@ -30,7 +30,7 @@ def consensus_claim(
     lease_seconds: Annotated[int, About("how long to hold the place")] = 3600,
     agent_id: AsAgent = None,
 ) -> Claim:
-    """Take a place in a job, and stake credits on it. Claiming again only renews the lease."""
+    """Claim a place in a job, and stake credits on it. Claiming again only renews the lease."""
     (board, dossier), agent = load(call, job_id), actors.holder(call, agent_id)
     limits.check_range(lease_seconds, 1, jobs.LONGEST_SECONDS, "leaseSeconds")
     job, offer = dossier.job, ledger.exact(stake_amount, "stakeAmount")
@@ -101,7 +101,7 @@ def consensus_vote(
     stake_amount: Annotated[float, About("credits to stake on this vote")] = 0,
     agent_id: AsAgent = None,
 ) -> JobVote:
-    """Vote on a submission. Each agent votes once on each."""
+    """Vote on a submission. An agent can vote once on each submission."""
     (board, dossier), agent = load(call, job_id), actors.holder(call, agent_id)
     points, weighed = jobs.scored(score, weight)
     vote = JobVote(
@@ -133,7 +133,7 @@ def consensus_resolve(
 ) -> Resolution:
     """Choose a job's winners by its policy, pay them, and return the stakes.
 
-    With no winner it says why, and the job stays open; but an expired one is closed.
+    With no winner, it says why. The job then stays open, unless it has expired.
     """
     (board, dossier), agent = load(call, job_id), actors.holder(call, agent_id)
     pick, project = (

@@ -34,9 +34,9 @@ def cron_register(
     timezone: Annotated[str | None, About("such as Europe/Paris; by default the server's")] = None,
     input: Input = None,
 ) -> Schedule:
-    """Run a workflow on a schedule, in place of any that it has.
+    """Run a workflow on a schedule, replacing any schedule that it has.
 
-    If you leave out the input or the time zone, it keeps that schedule's.
+    If you leave out the input or the time zone, the old schedule's is kept.
     """
     (board, workflow), outside = workflow_steps.load(call, workflow_id), call.world.outside
     before, starter = call.db.governance.schedules.get(workflow.id), workflow_steps.starter(call)

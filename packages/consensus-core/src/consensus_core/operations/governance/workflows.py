@@ -102,7 +102,7 @@ def workflow_update(
 ) -> Workflow:
     """Change a workflow that you wrote; an Owner may change any.
 
-    With new nodes it acts with your rights. They are refused while a run is unfinished.
+    Changing the nodes gives it your rights, and is refused while a run is unfinished.
     """
     board, before = _own(call, workflow_id)
     if version not in (None, before.version):
@@ -158,7 +158,7 @@ def workflow_list(call: Call, *, board_id: OnlyBoard = None) -> WorkflowList:
 def workflow_run(
     call: Call, *, workflow_id: WorkflowId, input: Input = None, wait: Wait = 50
 ) -> WorkflowRun:
-    """Run a workflow, and answer once it ends or waits for people. Read on with run.get."""
+    """Run a workflow, and return once it ends or waits for people. Follow it with run.get."""
     limits.check_range(wait, 0, limits.WAIT_SECONDS, "wait")
     (board, workflow), given = load(call, workflow_id), input or {}
     shown = call.compute(masked, call.world.outside, given)
@@ -177,7 +177,10 @@ def workflow_run(
 
 @governing("GET /api/governance/workflow-runs", who=Right.READ, tool="workflow.runs")
 def workflow_runs(
-    call: Call, *, board_id: OnlyBoard = None, limit: Annotated[int, About("the most")] = 20
+    call: Call,
+    *,
+    board_id: OnlyBoard = None,
+    limit: Annotated[int, About("the most to return")] = 20,
 ) -> WorkflowRuns:
     """List the latest runs of workflows."""
     limits.check_range(limit, 1, limits.RESULTS, "limit")

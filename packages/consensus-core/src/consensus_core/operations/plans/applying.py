@@ -54,10 +54,10 @@ def apply(
     revision: MadeFrom = None,
     merge: Merge = False,
     anchor: Annotated[
-        Anchor | str | None, About("the thread's passage afterwards; by default the replacement")
+        Anchor | str | None, About("the words that the thread moves to; by default the new ones")
     ] = None,
 ) -> ThreadApplied:
-    """Carry out a resolved thread: record its Outcome, and change the text if it calls for that."""
+    """Carry out a resolved thread: record its Outcome, and make any change to the text."""
     project, plan = call.plan(id)
     found = call.thread(plan, thread)
     outcome = limits.remark(limits.required(outcome, "Outcome"), "Outcome")
@@ -75,9 +75,9 @@ def accept(
     id: PlanId,
     thread: ThreadId,
     last_reply: LastReply = None,
-    unchanged: Annotated[bool, About("close it without the wording that it suggests")] = False,
+    unchanged: Annotated[bool, About("close the thread without applying its suggestion")] = False,
 ) -> ThreadApplied:
-    """Resolve and apply a thread at once: with its latest suggestion, or with no change."""
+    """Resolve and apply a thread in one step, making its latest suggestion if it has one."""
     project, plan = call.plan(id)
     found = call.thread(plan, thread)
     threads.check_resolver(found, call.caller, project.roles)
@@ -93,7 +93,7 @@ def accept_changed(
     id: PlanId,
     revision: Annotated[int, About("the revision that you reviewed")],
 ) -> ThreadsAccepted:
-    """Accept every thread that you may resolve and that got the change it asked for."""
+    """Accept each thread that got the change it asked for, if you may resolve it."""
     project, plan = call.plan(id)
     if revision != plan.revision:
         raise plans.stale(plan, revision, "review")

@@ -9,7 +9,7 @@ from consensus_core.rules.plans import go_ahead
 
 @operation("POST /api/plans/{Id}/go-ahead", who=Right.WRITE)
 def record_go_ahead(call: Call, *, id: PlanId) -> PlanAnswer:
-    """Record that you are building your submission with no approval. This is not a verdict."""
+    """Record that you are building your submission without an approval. This is not a verdict."""
     project, plan = call.plan(id)
     recorded = go_ahead.record(plan, call.stamp)
     if recorded != plan:

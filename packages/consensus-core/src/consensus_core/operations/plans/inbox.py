@@ -172,7 +172,7 @@ def wait(
     call: Call,
     *,
     after: Annotated[
-        str | None, About("the last Cursor you got; without it, answers at once")
+        str | None, About("the last Cursor you got; without it, returns at once")
     ] = None,
     timeout: Annotated[float, About("the most seconds to wait")] = 50,
     plan: OnlyPlan = None,
@@ -182,7 +182,7 @@ def wait(
         str | None, About("your worktree's path, so that you count as listening for its plans only")
     ] = None,
 ) -> News:
-    """Wait until a thread or a review is yours, or a verdict is given. Safe to repeat."""
+    """Wait until a thread or a review needs you, or a verdict is given. Safe to repeat."""
     limits.check_range(timeout, 0, limits.WAIT_SECONDS, "Timeout")
     scope = _Scope(call, project, plan, own=own)
     if after is None:

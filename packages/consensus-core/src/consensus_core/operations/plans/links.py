@@ -32,7 +32,7 @@ def link_targets(
     id: PlanId,
     revision: Annotated[int | None, About("a revision; by default the current one")] = None,
 ) -> LinkTargets:
-    """List the plans and the stored pictures that a plan's relative addresses can lead to."""
+    """List the plans and stored pictures that a plan's relative links can lead to."""
     _, plan = call.plan(id)
     found = set_files.revision(call, plan, revision)
     # A file that was only moved has a new origin, and no new revision.

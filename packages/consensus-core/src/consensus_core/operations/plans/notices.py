@@ -41,7 +41,7 @@ def notices(
     known: Annotated[Sequence[str], About("the Known that came with that Cursor")] = (),
     project: OnlyProject = None,
 ) -> Notices:
-    """List what has started to wait on you since your last call, unless it was your own doing."""
+    """List what is new in your inbox since your last call, apart from your own actions."""
     return look(call, project, () if after is None else events_after(call, after), set(known))
 
 

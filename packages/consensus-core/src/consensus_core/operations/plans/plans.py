@@ -66,9 +66,9 @@ def list_plans(
     state: Annotated[str | None, About("only the plans in this state")] = None,
     project: OnlyProject = None,
     title: Annotated[str, About("only those with this in their title")] = "",
-    limit: Annotated[int | None, About("only the latest so many")] = None,
+    limit: Annotated[int | None, About("the most to return, latest first")] = None,
 ) -> PlanList:
-    """List the plans and documents that you may see, each with a tally of its threads."""
+    """List the plans and documents that you may see, each with its thread counts."""
     homes = call.projects(project) if project else call.listed_projects()
     found = call.db.plans.on(["tree"], [home.id for home in homes])
     kept = [plan for plan in found if not state or plan.state == state]
@@ -89,7 +89,7 @@ def create_plan(
     kind: Annotated[PlanKind, About("a document has no threads and no state")] = "plan",
     state: Annotated[str | None, About("its state, which only an Owner may give")] = None,
 ) -> PlanCreated:
-    """Make a plan; or a document, which goes in the project's Context folder."""
+    """Create a plan, or a document in the project's Context folder."""
     title = limits.label(title, "Title")
     holder = call.db.projects.item(parent) if parent else None
     home = call.project(project or (holder.project if holder else None))
@@ -131,7 +131,7 @@ def read_plan(call: Call, *, id: PlanId) -> WholePlan:
 def rename_plan(
     call: Call, *, id: PlanId, title: Annotated[str, About("the new title")]
 ) -> PlanAnswer:
-    """Retitle a plan or document, but never a Readme."""
+    """Rename a plan or document. A Readme cannot be renamed."""
     project, plan = call.plan(id)
     check_not_context(project, plan.id)
     plan = plans.with_title(plan, limits.label(title, "Title"), call.now)
@@ -144,7 +144,7 @@ def rename_plan(
 def set_state(
     call: Call, *, id: PlanId, state: Annotated[str, About("one of the project's states")]
 ) -> PlanAnswer:
-    """Put a plan in one of its project's states, whatever its threads say."""
+    """Set a plan's state to one of its project's states, even if threads are open."""
     project, plan = call.plan(id)
     projects.check_state(project, state)
     plans.check_is_plan(plan, "state")

@@ -40,7 +40,7 @@ def unreviewed(
 def mark_reviewed(
     call: Call, *, id: PlanId, revision: Annotated[int, About("the revision that you have read")]
 ) -> PlanAnswer:
-    """Say that you have read a plan up to a revision. It is no verdict, and only you see it."""
+    """Mark a plan as read up to a revision. This is not a verdict, and only you see it."""
     project, plan = call.plan(id)
     call.text(plan, revision)
     plan = baselines.marked(plan, revision, call.stamp)
@@ -58,7 +58,10 @@ def claim_change(
     thread: ThreadId,
     quote: Annotated[str, About("some words of the change, such as a new section's heading")],
 ) -> Claimed:
-    """Say that a change of yours, made or about to be, is for a thread that is not on its words."""
+    """Say which thread your change answers, if it is outside that thread's passage.
+
+    Call it before or after you make the change.
+    """
     project, plan = call.plan(id)
     found = call.thread(plan, thread)
     quote = limits.remark(limits.required(quote, "Quote"), "Quote")

@@ -31,7 +31,7 @@ from consensus_core.services.plans import (
 Key: TypeAlias = Annotated[str, About("your own name for this plan, the same in every round")]
 Reviewers: TypeAlias = Annotated[Sequence[str], About("the logins of people who must approve")]
 Continues: TypeAlias = Annotated[
-    str | None, About("the plan that this is a round of, if not the Key's last one")
+    str | None, About("the plan to continue; by default the last one sent with this Key")
 ]
 AsDraft: TypeAlias = Annotated[bool, About("save a later round without asking for a review")]
 SentFrom: TypeAlias = Annotated[
@@ -87,9 +87,11 @@ def submit(
     revision: Annotated[
         int | None, About("the revision that Text was made from, if not your last submission")
     ] = None,
-    seen: Annotated[int | None, About("a revision that you were shown since then")] = None,
+    seen: Annotated[
+        int | None, About("a later revision that you saw but did not start from")
+    ] = None,
     reviewers: Reviewers = (),
-    origin: Annotated[Origin | None, About("where its file is in its repository")] = None,
+    origin: Annotated[Origin | None, About("where the plan's file is in its repository")] = None,
     pictures: Annotated[
         Sequence[PictureFile] | None, About("all of its pictures; by default they stay as they are")
     ] = None,
@@ -140,7 +142,7 @@ def request_review(
     id: PlanId,
     reviewers: Annotated[
         Sequence[str] | None,
-        About("the logins of all who must approve; only an Owner can drop one"),
+        About("the logins of all who must approve; only an Owner can remove one"),
     ] = None,
 ) -> PlanAnswer:
     """Ask for a review of a plan as it stands: by the Owners, or by the people that you name."""
@@ -160,10 +162,11 @@ def sign_off(
     note: Annotated[str, About("a note for the agent, in markdown")] = "",
     anyway: Annotated[bool, About("approve although some threads are not applied")] = False,
     files: Annotated[
-        Sequence[FileRevisionSeen] | None, About("for a set, each file as you were shown it")
+        Sequence[FileRevisionSeen] | None,
+        About("for a set, the revision of each file that you saw"),
     ] = None,
     mode: Annotated[
-        BuildMode | None, About("how the build runs: one of the waiting Review's Modes")
+        BuildMode | None, About("how the build runs; one of the Modes that the agent offered")
     ] = None,
 ) -> SignedOff:
     """Give a verdict on a plan's current revision. It stops being current if the text changes."""

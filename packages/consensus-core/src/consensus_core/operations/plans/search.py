@@ -20,7 +20,7 @@ from consensus_core.rules.wire import SPARSE
 from consensus_core.services.plans import decision_log
 from consensus_core.services.plans.decision_log import Decisions
 
-Limit: TypeAlias = Annotated[int, About("the most to answer")]
+Limit: TypeAlias = Annotated[int, About("the most to return")]
 
 
 @attrs.frozen(kw_only=True)
@@ -49,12 +49,12 @@ class SearchResults:
 def search(
     call: Call,
     *,
-    text: Annotated[str, About("words that must all be there; three letters find longer words")],
+    text: Annotated[str, About("words that must all occur; 3+ letters also match longer words")],
     project: OnlyProject = None,
     limit: Limit = 20,
     offset: Offset = 0,
 ) -> SearchResults:
-    """Search the titles, texts and threads of plans and documents, the archived too."""
+    """Search the titles, texts and threads of plans and documents, including archived ones."""
     window = lists.window(offset, limit)
     wanted = terms(limits.label(text, "Text"))
     homes = {home.id: home for home in call.projects(project)}

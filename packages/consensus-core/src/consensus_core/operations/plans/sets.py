@@ -93,7 +93,9 @@ def submit_set(
     *,
     project: ProjectName,
     key: Key,
-    files: Annotated[Sequence[SubmittedFile], About("every file; Path is from their folder")],
+    files: Annotated[
+        Sequence[SubmittedFile], About("every file; each Path is relative to their folder")
+    ],
     title: Annotated[str | None, About("by default the folder's name")] = None,
     origin: Annotated[Origin | None, About("where the folder is in its repository")] = None,
     reviewers: Reviewers = (),
@@ -142,7 +144,7 @@ def submit_set(
 def read_set(
     call: Call, *, id: Annotated[str, About("the id of the set, or of one of its files")]
 ) -> WholeSet:
-    """List a set's files, with their paths, tallies and the changes that you have not reviewed."""
+    """List a set's files, with their paths, thread counts and your unreviewed changes."""
     project, plan = call.plan(id)
     lead = set_files.lead_of(call, plan) or plan
     if not lead.files:

@@ -20,13 +20,13 @@ from consensus_core.services.plans import revisions, set_comparison
 WholeText: TypeAlias = Annotated[str | None, About("the whole new markdown; Edits cost less")]
 Edits: TypeAlias = Annotated[
     Sequence[Edit] | None,
-    About("replacements in the markdown, in place of Text; each Old must stand exactly once"),
+    About("replacements in the markdown, instead of Text; each Old must occur exactly once"),
 ]
 MadeFrom: TypeAlias = Annotated[
     int | None, About("the revision that you read; needed with Text or Edits", lenient=True)
 ]
 Merge: TypeAlias = Annotated[
-    bool, About("if Revision is stale, merge with what changed since, unless the two overlap")
+    bool, About("if Revision is stale, merge with the newer changes unless they overlap")
 ]
 
 

@@ -27,7 +27,7 @@ from consensus_core.services.builds import committing, mending
 from consensus_core.services.plans.posting import compose, post, save_thread
 from consensus_core.services.runs import auto_answering
 
-_QUOTE = "its words as they read; add Prefix or Suffix if they repeat"
+_QUOTE = "its visible words; add Prefix or Suffix if they repeat"
 
 Suggestion: TypeAlias = Annotated[
     Sequence[Edit] | None, About("the exact wording that you suggest, as edits of the markdown")
@@ -62,7 +62,9 @@ def list_threads(
     call: Call,
     *,
     id: PlanId,
-    status: Annotated[ThreadFilter, About("which ones; mine are those that wait on you")] = "all",
+    status: Annotated[
+        ThreadFilter, About("which threads; mine means those that wait on you")
+    ] = "all",
 ) -> ThreadList:
     """List a plan's threads with their replies, and whom each waits on."""
     project, plan = call.plan(id)
@@ -78,11 +80,11 @@ def thread(
     id: PlanId,
     text: Annotated[str, About("the comment, in markdown; optional with Edits")] = "",
     anchor: Annotated[Anchor | str | None, About(f"the passage: {_QUOTE}")] = None,
-    question: Annotated[bool, About("asks for an answer, and no rewrite")] = False,
+    question: Annotated[bool, About("ask for an answer, not a change")] = False,
     edits: Suggestion = None,
     resolve: Resolve = False,
 ) -> ThreadAnswer:
-    """Start a thread on a passage. With no Anchor it is on its first edit, or the whole plan."""
+    """Start a thread on a passage. With no Anchor, it goes on its first edit or the whole plan."""
     project, plan = call.plan(id)
     plans.check_is_plan(plan, "threads")
     threads.check_opening(
@@ -168,7 +170,7 @@ def resolve(
 
 @operation("DELETE /api/plans/{Id}/threads/{Thread}", who=Right.MANAGE, destructive=True)
 def delete_thread(call: Call, *, id: PlanId, thread: ThreadId) -> Deleted:
-    """Delete a thread for good. What it changed in the text stays."""
+    """Delete a thread permanently. Its changes to the text stay."""
     _, plan = call.plan(id)
     found = call.thread(plan, thread)
     call.db.threads.delete(plan.id, found.id)

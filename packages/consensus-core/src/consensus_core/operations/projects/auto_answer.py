@@ -54,12 +54,15 @@ def set_auto_answer(
     call: Call,
     *,
     project: ProjectName,
-    llm: Annotated[str | None, About("a connection's id or name, or null to switch it off")],
-    daily_tokens: Annotated[int | None, About("the budget; by default it stays as it is")] = None,
+    llm: Annotated[str | None, About("a connection's id or name; null stops the answers")],
+    daily_tokens: Annotated[
+        int | None, About("the daily token budget; by default unchanged")
+    ] = None,
 ) -> AutoAnswer:
-    """Have a connection reply to people's new questions and comments, with no button pressed.
+    """Have a model reply automatically to people's new questions and comments.
 
-    It posts for you, only replies and suggests, and stops each day once the budget is spent.
+    It posts under your account, can only reply and suggest, and stops for the day once the budget
+    is spent.
     """
     home, records = call.project(project), call.db.auto_answers
     setting = records.get(home.id) or AutoAnswerSetting(project=home.id)

@@ -48,12 +48,12 @@ def read_tree(
     call: Call,
     *,
     open: Annotated[Sequence[str], About("ids of projects and items, or PROJECT/archive")] = (),
-    reveal: Annotated[Sequence[str], About("items to show, with all above them open")] = (),
+    reveal: Annotated[Sequence[str], About("items to show, with their ancestors open")] = (),
     rows: Annotated[
         dict[str, int] | None, About(f"by id, how many items to list, if not {_USUAL_ROWS}")
     ] = None,
 ) -> OpenTree:
-    """List what stands in the projects, folders and plans that you open."""
+    """List the contents of the projects, folders and plans in Open."""
     limits.check_range(len(reveal), 0, limits.RESULTS, "the number of items in Reveal")
     for size in (rows or {}).values():
         limits.check_range(size, 1, _MOST_ROWS, "each of Rows")
@@ -72,7 +72,7 @@ def read_tree(
 
 @operation("GET /api/items/{Id}/location", who=Right.READ)
 def locate_item(call: Call, *, id: ItemId) -> Location:
-    """Say where a folder, plan or document stands: under what, and between what."""
+    """Find a folder, plan or document in its tree: its ancestors and nearest siblings."""
     records = call.db.projects
     item = records.item(id)
     if item is None or item.shelf == "trash":

@@ -78,7 +78,7 @@ def export_project(call: Call, *, project: ProjectName) -> ExportFile:
 
 @operation("GET /api/items/{Id}/export", who=Right.OWN_SERVER, heavy=True)
 def export_item(call: Call, *, id: ItemId) -> ExportFile:
-    """Export a folder, plan or document with all under it; but not a Readme or Context folder."""
+    """Export a folder, plan or document with its contents. Refused for a Readme or Context."""
     tree, item = call.item(id)
     check_not_context(tree.project, item.id)
     if item.shelf != "tree":
@@ -98,11 +98,11 @@ def import_project(
     call: Call,
     *,
     export: Annotated[Json, About("the content of an export file", also=ExportFile)],
-    mode: Annotated[Mode | None, About("what to do if the project is here already")] = None,
+    mode: Annotated[Mode | None, About("what to do if the project already exists")] = None,
     preview: Annotated[bool, About("write nothing, and say what would happen")] = False,
     into: Annotated[Target | None, About("a place to put the file's items, with new ids")] = None,
 ) -> Imported:
-    """Import an export file: as a project, as a copy of one, merged into one, or Into a tree."""
+    """Import an export file: as a new project, a copy, a merge, or Into an existing tree."""
     incoming = call.compute(read_export, export)
     if into:
         return _into(call, incoming, into, preview=preview)

@@ -21,7 +21,7 @@ class ProjectSaved:
 
 @operation("POST /api/projects/{Project}/save", who=Right.MANAGE, heavy=True)
 def save_project(call: Call, *, project: ProjectName) -> ProjectSaved:
-    """Write a project to `.consensus/` in its folder, unless that holds work not yet read in."""
+    """Write a project to `.consensus/` in its folder. Refused if that has unmerged changes."""
     home, workspace = call.project(project), call.world.workspace
     if home.path is None:
         raise Conflict(

@@ -38,7 +38,7 @@ FolderId: TypeAlias = Annotated[str, About("the folder's id")]
 FolderName: TypeAlias = Annotated[str, About("the folder's name")]
 Destination: TypeAlias = Annotated[str, About("the project that it goes into, by id or name")]
 Parent: TypeAlias = Annotated[
-    str | None, About("the folder, or for a Subplan the plan, that it goes into; else the root")
+    str | None, About("the folder or plan that it goes into; by default the root")
 ]
 
 
@@ -74,7 +74,7 @@ def create_folder(
     *,
     project: ProjectName,
     name: FolderName,
-    parent: Annotated[str | None, About("the folder that it goes into; else the root")] = None,
+    parent: Annotated[str | None, About("its parent folder; by default the root")] = None,
     version: ProjectVersion = None,
 ) -> FolderCreated:
     """Make a folder."""
@@ -96,7 +96,7 @@ def rename_folder(
     name: FolderName,
     version: ProjectVersion = None,
 ) -> ProjectAnswer:
-    """Rename a folder, but never the Context folder."""
+    """Rename a folder. The Context folder cannot be renamed."""
     tree, item = _folder(call, project, folder)
     projects.check_version(tree.project, version)
     renamed = item.renamed(limits.label(name, "Name"), call.now)
@@ -105,7 +105,7 @@ def rename_folder(
 
 @operation("DELETE /api/projects/{Project}/folders/{Folder}", who=Right.MANAGE, destructive=True)
 def delete_folder(call: Call, *, project: ProjectName, folder: FolderId) -> ProjectAnswer:
-    """Delete an empty folder, but never the Context folder."""
+    """Delete an empty folder. The Context folder cannot be deleted."""
     tree, item = _folder(call, project, folder)
     tree.check_empty(item)
     call.db.projects.delete_items([item.id])
@@ -119,9 +119,9 @@ def move_item(
     id: ItemId,
     project: Destination,
     parent: Parent = None,
-    before: Annotated[str | None, About("the child that it goes before; else it goes last")] = None,
+    before: Annotated[str | None, About("the item to put it before; by default last")] = None,
 ) -> ProjectAnswer:
-    """Move a folder, plan or document, with all under it, in its project or into another."""
+    """Move a folder, plan or document with its contents, within its project or to another."""
     source, item = _loose(call, id)
     check_in_tree(item)
     set_files.check_may_leave(call, item.id, "move")
@@ -160,7 +160,7 @@ def archive_item(call: Call, *, id: PlanId) -> NodeAnswer:
 
 @operation("POST /api/items/{Id}/restore", who=Right.MANAGE)
 def restore_item(call: Call, *, id: PlanId) -> NodeAnswer:
-    """Bring an archived plan and its Subplans back: to where it was, or else to the root."""
+    """Restore an archived plan and its Subplans to their old place, or else to the root."""
     tree, item = call.item(id)
     check_restorable(item)
     moved = tree.received(tree, item, tree.way_back(tree, item))

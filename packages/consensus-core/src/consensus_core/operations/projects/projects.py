@@ -65,7 +65,7 @@ class FoundProject:
 def list_projects(
     call: Call, *, trees: Annotated[bool, About("false leaves Items and Archive empty")] = True
 ) -> ProjectList:
-    """List the projects that you may see, each with its tree, its archive and its tallies."""
+    """List the projects that you may see, each with its tree, archive and thread counts."""
     homes = call.listed_projects()
     if not trees:
         return ProjectList(projects=tuple(_without_tree(call, home) for home in homes))
@@ -97,13 +97,13 @@ def find_project(
 def create_project(
     call: Call,
     *,
-    name: Annotated[str, About("its name, unless Path holds a project")] = "",
+    name: Annotated[str, About("its name; not needed if Path holds a saved project")] = "",
     path: Annotated[str | None, About("its folder, on the server's machine")] = None,
     remote: Remote = None,
 ) -> ProjectCreated:
-    """Make a project. If Path holds a saved one, read that in, or merge it if it is here.
+    """Create a project. If Path holds a saved project, import it, or merge it if it exists.
 
-    A Name that is taken is refused; but with a Path or a Remote, it is numbered.
+    A Name that is taken is refused. With a Path or a Remote, it gets a number instead.
     """
     folder = call.world.workspace.resolve(path) if path else None
     if folder and (report := imports.open_folder(call, folder)):
@@ -170,7 +170,7 @@ def update_project(
 
 @operation("DELETE /api/projects/{Project}", who=Right.ADMINISTER, destructive=True)
 def delete_project(call: Call, *, project: ProjectName) -> Deleted:
-    """Delete an empty project, but never the last. Its Readme goes to the trash."""
+    """Delete an empty project, unless it is the last one. Its Readme goes to the trash."""
     home = call.project(project)
     tree = call.tree(home)
     tree.check_dispensable(len(call.db.projects.all()))
@@ -188,7 +188,7 @@ def move_project(
     *,
     project: ProjectName,
     before: Annotated[
-        str | None, About("the project that it goes before; else it goes last")
+        str | None, About("the project to put it before; by default it goes last")
     ] = None,
 ) -> ProjectList:
     """Move a project in the display order."""

@@ -35,7 +35,10 @@ def set_roles(
     watchers: Folder = (),
     version: ProjectVersion = None,
 ) -> ProjectAnswer:
-    """Set all of a project's roles. A list left out is emptied; a repeat keeps its first role."""
+    """Set all of a project's roles.
+
+    A list that you leave out is emptied. An account in two lists gets the first role.
+    """
     home = call.project(project)
     projects.check_version(home, version)
     folders: dict[Role, Sequence[str]] = {

@@ -62,7 +62,7 @@ class Emptied:
 
 @operation("DELETE /api/plans/{Id}", who=Right.MANAGE, destructive=True)
 def delete_plan(call: Call, *, id: PlanId) -> Trashed:
-    """Put a plan or document in the trash, with its Subplans; but never a Readme."""
+    """Put a plan or document in the trash, with its Subplans. A Readme cannot be deleted."""
     project, plan = call.plan(id)
     check_not_context(project, plan.id)
     set_files.check_may_leave(call, plan.id, "delete")
@@ -76,7 +76,7 @@ def delete_plan(call: Call, *, id: PlanId) -> Trashed:
 
 @operation("GET /api/trash", who=Right.APPOINT)
 def list_trash(call: Call) -> TrashList:
-    """List the trash of the projects that you are an Owner of; for the Administrator, all of it."""
+    """List the trash of the projects that you are an Owner of. The Administrator sees all of it."""
     is_administrator = call.caller.is_administrator
     owned = {each.id: each for each in call.projects() if _is_owner(call, each.roles)}
     if not (owned or is_administrator):
@@ -96,7 +96,7 @@ def restore_trashed(
         About("where it goes; by default its own project, unless that was deleted", usual=False),
     ] = None,
 ) -> NodeAnswer:
-    """Take a plan or document out of the trash, whole, to where it was if that still exists."""
+    """Restore a plan or document from the trash, to its old place if that still exists."""
     item = call.db.projects.item(id)
     if item is None or item.shelf != "trash":
         raise NotFound("no such plan in the trash")
@@ -116,7 +116,7 @@ def restore_trashed(
 
 @operation("DELETE /api/trash", who=Right.OWN_SERVER, destructive=True)
 def empty_trash(call: Call) -> Emptied:
-    """Remove everything in the trash of every project, for good."""
+    """Permanently remove everything in the trash of every project."""
     gone = [plan.id for plan in call.db.plans.trashed()]
     call.db.projects.delete_items(gone)
     call.db.events.append(Event(kind="trash"))

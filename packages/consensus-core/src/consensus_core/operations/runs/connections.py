@@ -27,8 +27,8 @@ LlmName: TypeAlias = Annotated[str, About("the connection's id or name")]
 class Fields(TypedDict, total=False):
     """What can be set of a connection."""
 
-    name: Annotated[str | None, About("the byline of what it posts")]
-    kind: Annotated[Kind | None, About("what it is; by default claude-cli")]
+    name: Annotated[str | None, About("its name, which its posts show")]
+    kind: Annotated[Kind | None, About("the kind of connection; by default claude-cli")]
     model: Annotated[str | None, About("the model; optional for a program")]
     command: Annotated[str | None, About("the program to start, with no shell")]
     arguments: Annotated[Sequence[str] | str | None, About("more arguments for the program")]
@@ -41,10 +41,12 @@ class Fields(TypedDict, total=False):
     retries: Annotated[int | None, About("how often a failed request is tried again")]
     context: Annotated[int | None, About("the model's context, in tokens")]
     rounds: Annotated[int | None, About("the most turns of tool calls in a run")]
-    max_tokens: Annotated[int | None, About("the longest reply; 0 for the usual")]
+    max_tokens: Annotated[int | None, About("the longest reply in tokens; 0 for the default")]
     daily_tokens: Annotated[int | None, About("the most tokens in a day; 0 for no limit")]
     prompts: Annotated[Prompts | None, About("Session is added to every task")]
-    unchecked: Annotated[Unchecked | None, About("ids to keep out of its packages")]
+    unchecked: Annotated[
+        Unchecked | None, About("documents and threads to keep out of its prompts")
+    ]
 
 
 @attrs.frozen(kw_only=True)
@@ -79,7 +81,7 @@ class ProviderModels:
 
 @operation("GET /api/llms", who=Right.ACCOUNT)
 def list_llms(call: Call) -> LlmList:
-    """List the connections, each with its running run. The details are for the server's owner."""
+    """List the connections, each with its current run. Only the server's owner sees the details."""
     return LlmList(llms=shown(call, call.connections), programs=bool(call.world.worker.address))
 
 
@@ -93,7 +95,7 @@ def create_llm(call: Call, **fields: Unpack[Fields]) -> LlmAnswer:
 
 @operation("POST /api/llms/check", who=Right.OWN_SERVER, slow=True)
 def check_llm(call: Call, **fields: Unpack[Fields]) -> Checked:
-    """Try a connection without saving it. This starts a program, or has a model call a tool."""
+    """Test a connection without saving it. This starts the program, or has a model call a tool."""
     return call.compute(call.world.models.check, connections.new("unsaved", fields))
 
 
@@ -104,7 +106,7 @@ def list_provider_models(
     id: Annotated[str | None, About("a saved connection's id or name")] = None,
     **fields: Unpack[Fields],
 ) -> ProviderModels:
-    """List the models that a provider offers, for a connection that need not name one yet."""
+    """List the models that a provider offers. The connection needs no Model yet."""
     given = {**fields, "model": "unchosen"}
     asked = connections.changed(_find(call, id), given) if id else connections.new("unsaved", given)
     return ProviderModels(models=tuple(call.compute(call.world.models.offered, asked)))
@@ -112,7 +114,7 @@ def list_provider_models(
 
 @operation("PUT /api/llms/{Id}", who=Right.OWN_SERVER)
 def update_llm(call: Call, *, id: LlmName, **fields: Unpack[Fields]) -> LlmAnswer:
-    """Change the fields that you give. Another Kind starts again from its defaults, with no key."""
+    """Change the fields that you give. A new Kind resets to its defaults, and drops the key."""
     changed = connections.changed(_find(call, id), fields)
     _save(call, [changed if each.id == changed.id else each for each in call.connections])
     return LlmAnswer(llm=shown(call, [changed])[0])
@@ -120,13 +122,13 @@ def update_llm(call: Call, *, id: LlmName, **fields: Unpack[Fields]) -> LlmAnswe
 
 @operation("POST /api/llms/{Id}/check", who=Right.OWN_SERVER, slow=True)
 def check_saved_llm(call: Call, *, id: LlmName, **fields: Unpack[Fields]) -> Checked:
-    """Try a saved connection, with any fields that you give in place of its own."""
+    """Test a saved connection. Any fields that you give override its own, for this test only."""
     return call.compute(call.world.models.check, connections.changed(_find(call, id), fields))
 
 
 @operation("DELETE /api/llms/{Id}", who=Right.OWN_SERVER, destructive=True)
 def delete_llm(call: Call, *, id: LlmName) -> Deleted:
-    """Delete a connection that has no run on or queued. The records of its runs stay."""
+    """Delete a connection that has no running or queued run. The records of its runs stay."""
     gone = _find(call, id)
     _save(call, [each for each in call.connections if each != gone])
     return Deleted(deleted=gone.id)

@@ -24,7 +24,7 @@ Through: TypeAlias = Annotated[
 TaskName: TypeAlias = Annotated[str, About("the task's id or name")]
 InProject: TypeAlias = Annotated[str | None, About("a project's id or name; by default the plan's")]
 OnPlan: TypeAlias = Annotated[str | None, About("the plan's id, which most tasks need")]
-Box: TypeAlias = Annotated[str, About("your question or instructions, for a task with a box")]
+Box: TypeAlias = Annotated[str, About("your question or instructions, if the task takes any")]
 
 _LAST_WORDS = 90
 
@@ -72,7 +72,7 @@ def run_lists(
     plan: OnPlan = None,
     llm: Annotated[str | None, About("the connection's id or name")] = None,
 ) -> RunLists:
-    """List the documents, and the threads that wait on a connection, that a package could hold."""
+    """List the documents and waiting threads that a run's prompt could include."""
     home, subject = run_request.place(call, project, plan)
     name = run_request.connection(call, llm, home).name if llm else None
     speaker = name and byline(call.caller.account.login, name)
@@ -93,7 +93,9 @@ def package_run(
     project: InProject = None,
     plan: OnPlan = None,
     text: Box = "",
-    overrides: Annotated[Json | None, About("fields to try over the connection's own")] = None,
+    overrides: Annotated[
+        Json | None, About("connection fields to override for this preview")
+    ] = None,
 ) -> Package:
     """Show what a run would be told, and about how many tokens that is, without starting it."""
     asked = run_request.load(call, llm, task, project, plan, text)

@@ -84,9 +84,9 @@ def start_run(
     plan: OnPlan = None,
     text: Box = "",
 ) -> RunStarted:
-    """Press a task; its run starts at once, or queues.
+    """Start a run of a task, or queue it.
 
-    A Watcher may press only a task that writes nothing, and a Service account none.
+    A Watcher may start only a task that writes nothing. A Service account may start none.
     """
     asked = run_request.load(call, llm, task, project, plan, text)
     run_request.check_ready(call, asked)
@@ -117,10 +117,10 @@ def list_runs(
     project: OnlyProject = None,
     plan: Annotated[str | None, About("only on this plan")] = None,
     task: Annotated[str | None, About("only of this task, by id or name")] = None,
-    by: Annotated[str | None, About("only those that this account pressed")] = None,
+    by: Annotated[str | None, About("only those that this account started")] = None,
     live: Annotated[bool, About("only the running and the queued")] = False,
-    before: Annotated[str | None, About("only those pressed before this run, to page on")] = None,
-    limit: Annotated[int, About("the most to answer")] = 200,
+    before: Annotated[str | None, About("only runs before this one, for the next page")] = None,
+    limit: Annotated[int, About("the most to return")] = 200,
 ) -> RunList:
     """List the runs of the projects that you may read, the latest first."""
     limits.check_range(limit, 1, limits.RESULTS, "Limit")
@@ -145,7 +145,7 @@ def list_runs(
 
 @operation("GET /api/runs/{Id}", who=Right.READ)
 def read_run(call: Call, *, id: RunId) -> RunAnswer:
-    """Read a run: what it was told, its transcript so far, and how it stands."""
+    """Read a run: its prompt, its transcript so far, and its status."""
     run = _load(call, id)
     entries = tuple(call.db.runs.entries(run.id))
     record = recast(
@@ -163,7 +163,7 @@ def read_run(call: Call, *, id: RunId) -> RunAnswer:
 def wait_run(
     call: Call, *, id: RunId, timeout: Annotated[float, About("the most seconds to wait")] = 50
 ) -> RunAnswer:
-    """Read a run once it is over, or at the timeout. Safe to repeat."""
+    """Wait until a run ends or the timeout passes, and return the run. Safe to repeat."""
     limits.check_range(timeout, 0, limits.WAIT_SECONDS, "Timeout")
     while _load(call, id).is_live:
         if not call.pause_within(timeout):
@@ -173,7 +173,7 @@ def wait_run(
 
 @operation("POST /api/runs/{Id}/stop", who=Right.OWN_RUN)
 def stop_run(call: Call, *, id: RunId) -> RunStopped:
-    """Stop a run with all that it started, or take it out of the queue."""
+    """Stop a run and the processes that it started, or take it out of the queue."""
     run = _own(call, id)
     if run.is_over:
         raise NotFound(f"that run is not on; it is {run.status}")

@@ -38,9 +38,11 @@ class TaskAnswer:
 
 @operation("GET /api/tasks", who=Right.READ)
 def list_tasks(
-    call: Call, *, project: Annotated[str | None, About("only those that it enables")] = None
+    call: Call,
+    *,
+    project: Annotated[str | None, About("only the tasks that this project enables")] = None,
 ) -> TaskList:
-    """List the tasks: Answer, Enhance, Critique, Work, Explain, Session, and any of your own."""
+    """List the tasks: Answer, Enhance, Critique, Work, Explain, Session, Verify and your own."""
     if project:
         return TaskList(tasks=tasks.enabled(call.tasks, call.project(project)))
     call.reads_no_project()
@@ -55,9 +57,9 @@ def save_task(
     name: Annotated[str | None, About("the name on its button")] = None,
     prompt: Annotated[str | None, About("what the model is asked to do")] = None,
     writes: Annotated[Writes | None, About("what it may change: nothing, plans, or files")] = None,
-    package: Annotated[Switches | None, About("what goes into its package")] = None,
+    package: Annotated[Switches | None, About("what its prompt includes")] = None,
 ) -> TaskAnswer:
-    """Make a task of your own, or change the fields that you give of any task."""
+    """Create a task, or change the fields that you give of an existing one."""
     known = [each.id for each in call.tasks]
     blank = Task(id=id or "", name="")
     before = next((each for each in (*call.tasks, *SHIPPED) if each.id == id), blank)
@@ -70,7 +72,7 @@ def save_task(
 
 @operation("DELETE /api/tasks/{Id}", who=Right.ADMINISTER, destructive=True)
 def delete_task(call: Call, *, id: Annotated[str, About("the task's id")]) -> Deleted:
-    """Delete a task. Saving a shipped one by its Id brings it back."""
+    """Delete a task. To restore a built-in one, call save_task with its Id."""
     if not any(each.id == id for each in call.tasks):
         raise NotFound("no such task")
     replace_tasks(call, [each for each in call.tasks if each.id != id])

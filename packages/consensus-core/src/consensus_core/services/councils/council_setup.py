@@ -35,7 +35,7 @@ class CouncilRequest(TypedDict, total=False):
     question: Annotated[str | None, About("what to decide; optional about a plan or a thread")]
     options: Annotated[Sequence[str] | None, About("the answers to vote among; by default any")]
     group: Annotated[
-        str | None, About("a saved group or a shipped panel; by default the triad that fits best")
+        str | None, About("a saved group or a built-in panel; by default the best-fitting triad")
     ]
     members: group_settings.Members
     chairman: group_settings.Chairman
@@ -43,7 +43,7 @@ class CouncilRequest(TypedDict, total=False):
     settings: group_settings.Settings
     project: Annotated[str | None, About("a project's id or name, whose readers will see it")]
     plan: Annotated[str | None, About("a plan to review: each concern becomes a thread on it")]
-    thread: Annotated[str | None, About("or a thread of that plan, which gets the verdict")]
+    thread: Annotated[str | None, About("a thread of that plan, to get the verdict as a reply")]
 
 
 def convene(call: Call, asked: CouncilRequest) -> tuple[Council, str]:

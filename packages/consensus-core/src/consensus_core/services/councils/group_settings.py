@@ -18,14 +18,14 @@ A_MEMBER = 'a persona\'s id, "persona@connection", or an object'
 Members: TypeAlias = Annotated[Sequence[Member | str] | None, About(f"each is {A_MEMBER}")]
 
 
-Chairman: TypeAlias = Annotated[Member | str | None, About(f"no member; {A_MEMBER}")]
+Chairman: TypeAlias = Annotated[Member | str | None, About(f"who sums up; {A_MEMBER}")]
 
 
 InMode: TypeAlias = Annotated[Mode | None, About("how they deliberate; by default council")]
 
 
 Settings: TypeAlias = Annotated[
-    GroupSettings | None, About("connections to share out, the domain seat, limits, and research")
+    GroupSettings | None, About("the members' connections, the domain seat, limits and research")
 ]
 
 
