@@ -95,7 +95,7 @@ def test_migrate_to_moves_a_home_whole_and_seals_the_old_file(home, postgresql):
 def test_migrate_to_refuses_a_used_database_and_a_running_server(home, postgresql, monkeypatch):
     consensus_core.open(postgresql).close()
     with consensus_core.home() as me:
-        with pytest.raises(Conflict, match="holds a Consensus already"):
+        with pytest.raises(Conflict, match="already holds Consensus's data"):
             Home().migrate_to(postgresql)
         with pytest.raises(Invalid, match="needs a postgresql:// URL"):
             Home().migrate_to("other.db")

@@ -39,7 +39,7 @@ def test_personas_differ_by_name_and_keep_their_place_when_edited(me):
     first, second = (me.save_persona(name=n, system="Think.").persona.id for n in ("C++", "C#"))
     me.save_persona(id=first, name="Rust", system="Borrow.")
     third = me.save_persona(name="C++", system="Think.").persona.id
-    with pytest.raises(Invalid, match="no other persona's"):
+    with pytest.raises(Invalid, match="differ from other personas"):
         me.save_persona(id=second, name="rust", system="Think.")
     own = [(each.id, each.name) for each in me.list_personas().personas if each.mine]
     assert own == [(first, "Rust"), (second, "C#"), (third, "C++")]

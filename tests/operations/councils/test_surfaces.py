@@ -144,7 +144,7 @@ def test_groups_are_kept_at_both_addresses_in_the_contracts_spelling(http, model
         ({"question": " "}, "question is required"),
         ({"members": ["ada"]}, "members must be from 2 to 18"),
         ({"members": ["ada", "nobody"]}, "no persona has the id nobody"),
-        ({"members": ["ada", "taleb@http://example.com"]}, "is no connection of this server"),
+        ({"members": ["ada", "taleb@http://example.com"]}, "is not a connection of this server"),
         ({"mode": "duo", "members": ["ada", "taleb", "rams"]}, "a duo has two members"),
         ({"chairman": "ada"}, "cannot also be a member"),
         ({"group": "nope"}, "no group or panel"),
@@ -161,9 +161,9 @@ def test_a_bad_request_is_refused_by_its_cause(me, model, given, cause):
 
 
 def test_a_shipped_persona_stays_as_it_is(me):
-    with pytest.raises(Conflict, match="shipped"):
+    with pytest.raises(Conflict, match="built-in"):
         me.save_persona(id="ada", name="Ada", system="Other.")
-    with pytest.raises(Invalid, match="no other persona's"):
+    with pytest.raises(Invalid, match="differ from other personas"):
         me.save_persona(name="Taleb", system="Other.")
 
 

@@ -49,7 +49,7 @@ def test_checks_that_a_token_may_not_read_have_not_passed(me, pull, hidden, unre
 
 def test_a_renamed_repository_is_followed_but_not_to_another_server(pull, provider):
     pull.moved_to = provider.url
-    assert "not given the token" in pull.run("shop/old").result["error"]
+    assert "must not get the token" in pull.run("shop/old").result["error"]
     pull.moved_to = ""
     run = pull.run("shop/old")
     assert (run.status, payload(run)["repo"], len(pull.merges)) == ("completed", "shop/app", 1)

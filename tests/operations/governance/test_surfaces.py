@@ -213,7 +213,7 @@ def test_a_git_hook_waits_for_a_person_and_then_passes(me, repo):
         by_agent = commands.run(
             "approve", run, "yes", status=2, env=os.environ | {"CLAUDECODE": "1"}
         )
-        assert "a person's to give" in by_agent.stderr
+        assert "only a person can give" in by_agent.stderr
         shown = commands.run("approve", run, input="yes\n").stdout
         assert ("  +DAYS = 7" in shown, "Decided: YES." in shown) == (True, True)
         assert (hook.stdout.read()[:21], hook.wait()) == ("ALLOW: user said YES.", 0)

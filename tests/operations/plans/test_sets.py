@@ -88,7 +88,7 @@ def test_a_verdict_can_name_the_revisions_that_were_shown(me, agent, ids):
     lead, spec, tasks = ids
     agent.write_text(id=spec, edits=[Edit("CSV", "XML")], revision=1)
     for seen in ([(spec, 1), (tasks, 1)], [(tasks, 1)]):
-        with pytest.raises(Conflict, match=r"spec\.md is not as you were shown it"):
+        with pytest.raises(Conflict, match=r"spec\.md has changed since you saw it"):
             approve(me, lead, files=[FileRevisionSeen(*each) for each in seen])
     signed = approve(me, lead, files=[FileRevisionSeen(spec, 2), FileRevisionSeen(tasks, 1)])
     assert [each.path for each in signed.unasked] == ["spec.md"]

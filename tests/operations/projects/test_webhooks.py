@@ -92,14 +92,14 @@ def test_a_project_uses_only_what_the_administrator_allows_it_now(receiver):
         kept = {"kind": "webhook", "url": receiver.url, "secret": SECRET, "projects": ["Other"]}
         me.destination_save(name="chat", **kept)
         assert me.read_webhook(project="Default").choices == ()
-        with pytest.raises(Forbidden, match="kept for other projects"):
+        with pytest.raises(Forbidden, match="limited to other projects"):
             me.set_webhook(project="Default", destination="chat")
         with pytest.raises(Invalid, match="no webhook destination is named none"):
             me.set_webhook(project="Default", destination="none")
         me.serve_at(ADDRESS)
         submit(me, "Cache")
         failure = until(lambda: me.read_webhook(project="Default").failure)
-        assert ("kept for other projects" in failure.reason, receiver.messages) == (True, [])
+        assert ("limited to other projects" in failure.reason, receiver.messages) == (True, [])
         assert me.set_webhook(project="Default", destination=None).pending == 0
 
 

@@ -194,7 +194,7 @@ def test_a_git_failure_is_shown_loses_nothing_and_can_be_tried_again(me, plan, f
 def test_a_change_to_the_users_own_uncommitted_line_is_not_guessed_at(me, plan, folder, build):
     change(folder, "line_1 = 1", "mine = 1")
     log = build(edit("mine = 1", "mine = 2"))
-    assert "cannot be parted" in me.resolve(id=plan, thread=log).thread.git.error
+    assert "cannot be separated" in me.resolve(id=plan, thread=log).thread.git.error
     assert (git(folder, "rev-list", "--count", "HEAD"), "mine = 2" in git(folder, "diff")) == (
         "1",
         True,
@@ -310,7 +310,7 @@ def test_the_users_untracked_file_is_shown_but_not_committed(me, plan, folder, b
     (folder / "draft.md").write_text("My draft.\n")
     log = build(edit("draft", "paper", "draft.md"))
     assert "+My paper." in me.build_diff(id=plan, thread=log).text
-    assert "draft.md cannot be parted" in me.resolve(id=plan, thread=log).thread.git.error
+    assert "draft.md cannot be separated" in me.resolve(id=plan, thread=log).thread.git.error
 
 
 def test_a_pull_never_stashes_the_users_work(me, plan, model, folder, remote):

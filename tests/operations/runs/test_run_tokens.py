@@ -108,7 +108,7 @@ def test_a_run_stays_in_its_project_and_under_its_byline(me, plan, thread, hold,
 
 def test_a_program_cannot_write_the_mask_over_a_secret_in_a_plan(me, plan, hold):
     run = hold(me, "answer", plan)
-    with pytest.raises(consensus_core.Invalid, match="a key that you were not shown"):
+    with pytest.raises(consensus_core.Invalid, match="a secret that you were not shown"):
         run.write_text(id=plan, text="The key is [secret].", revision=1)
     assert me.write_text(id=plan, text="Write [secret] for a key.", revision=1).revision == 2
 

@@ -97,7 +97,7 @@ def test_critique_only_opens_threads_on_passages(me, plan, model):
         "One.",
     )
     loose, resolved, _ = results(pressed(me, "critique", plan=plan))
-    assert ("on passages only" in loose, "resolves nothing" in resolved) == (True, True)
+    assert ("on passages only" in loose, "cannot resolve" in resolved) == (True, True)
     (thread,) = me.read_plan(id=plan).threads
     assert (thread.anchor.text, thread.turn) == ("Friday", ("user",))
 
@@ -141,7 +141,7 @@ def test_a_release_brings_its_tasks_but_not_those_that_were_deleted_or_changed()
         ({"llm": "other"}, "no such connection; the connections are model"),
         ({"project": "Nowhere"}, "no such project"),
         ({"plan": "pln-none"}, "no such plan"),
-        ({"plan": None}, "Answer is pressed on a plan"),
+        ({"plan": None}, "Answer needs a plan"),
         ({"plan": "readme"}, "that is a document"),
         ({"task": "explain"}, "Text is required"),
     ],

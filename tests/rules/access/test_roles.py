@@ -109,8 +109,8 @@ def test_a_role_asks_for_its_licence(name, held, wanted):
     ("holder", "role", "cause"),
     [
         (account("root"), "Owners", "owns the server"),
-        (account("service"), "Members", "Service is for Service accounts"),
-        (account("ada"), "Service", "Service is for Service accounts"),
+        (account("service"), "Members", "Service accounts, and no others"),
+        (account("ada"), "Service", "Service accounts, and no others"),
         (account("ada", plan_is_known=True), "Members", "needs the User licence"),
     ],
 )

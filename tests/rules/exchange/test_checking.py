@@ -22,7 +22,7 @@ def nested(levels):
         (export(Name=" "), "Project: Name is required"),
         (export(States=["A", "A"]), "a state twice"),
         (export(Context="pln"), "Context must be a document in the file"),
-        (export(Items=[node("pln"), node("pln")]), "item id pln stands more than once"),
+        (export(Items=[node("pln"), node("pln")]), "item id pln occurs more than once"),
         (export(Items=[node("lost")]), "names lost, which is not in Plans"),
         (export(Items=[node("pln", node("f", kind="folder"))]), "pln is a plan, and cannot hold a folder"),
         (export(Items=[nested(33)]), "the limit is 32 levels"),

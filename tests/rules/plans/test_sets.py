@@ -48,7 +48,7 @@ def test_a_file_may_take_neither_an_unknown_id_nor_the_place_of_another():
 def test_a_verdict_needs_every_file_as_it_stands():
     lead = plan(files=FILES)
     sets.check_seen(lead, [FileRevisionSeen("a", 1), FileRevisionSeen("b", 2)])
-    with pytest.raises(Conflict, match=r"b\.md is not as you were shown"):
+    with pytest.raises(Conflict, match=r"b\.md has changed since you saw it"):
         sets.check_seen(lead, [FileRevisionSeen("a", 1), FileRevisionSeen("b", 1)])
 
 

@@ -20,7 +20,7 @@ def test_an_imported_name_gives_no_rights():
 
 
 def test_a_run_resolves_nothing_even_for_the_owner():
-    with pytest.raises(Forbidden, match="a run resolves nothing"):
+    with pytest.raises(Forbidden, match="a run cannot resolve"):
         threads.check_resolver(thread(), as_run("root"), ROLES)
 
 

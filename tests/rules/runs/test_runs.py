@@ -23,5 +23,5 @@ def test_a_stopped_run_keeps_its_place_until_its_process_lets_go():
 def test_a_run_is_for_its_presser_and_the_administrator():
     check_own(run(), caller("member"))
     check_own(run(), caller("admin"))
-    with pytest.raises(Forbidden, match="who pressed the run"):
+    with pytest.raises(Forbidden, match="who started the run"):
         check_own(run(), caller("owner"))

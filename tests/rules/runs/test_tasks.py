@@ -20,7 +20,7 @@ def test_each_shipped_task_has_its_writes():
     ("name", "task", "error", "cause"),
     [
         ("watcher", ANSWER, Forbidden, "a Watcher reads only"),
-        ("service", EXPLAIN, Forbidden, "presses no task"),
+        ("service", EXPLAIN, Forbidden, "cannot start a task"),
         ("owner", tasks.lookup(SHIPPED, "work"), Invalid, "Work is not enabled"),
     ],
 )

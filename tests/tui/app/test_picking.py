@@ -91,7 +91,7 @@ async def test_a_comment_follows_its_words_while_it_is_typed_and_never_lands_on_
         agent.write_text(id=plan, edits=[Edit("API\n\nRetry twice.\n", "API\n")], revision=1)
         await ui.sees("Revision 2")
         await ui.press("ctrl+s")
-        await ui.sees("Those words have left the plan")
+        await ui.sees("Those words are no longer in the plan")
         assert me.list_threads(id=plan).threads == ()
 
         await ui.press("escape", "down", "down", "down", "c")

@@ -91,7 +91,7 @@ def test_personas_and_groups_are_edited_and_outlive_what_they_name(page, me, pro
     press(page, "Edit On call")
     dialog.get_by_label("Its name").fill("Taleb")
     press(dialog, "Save the persona")
-    expect(dialog.get_by_role("alert")).to_contain_text("no other persona's")
+    expect(dialog.get_by_role("alert")).to_contain_text("differ from other personas")
     dialog.get_by_label("Its name").fill("Night shift")
     press(dialog, "Save the persona")
     expect(page.locator("#own-personas")).to_contain_text("Night shift")

@@ -50,7 +50,7 @@ FOR_PROGRAMS = (
     "plans/sets: …  is another file",
     "plans/submissions: submit takes",
     "plans/texts: Text is required, or else",
-    "plans/threads: a run resolves nothing",
+    "plans/threads: a run cannot resolve",
     "plans/threads: this run opens",
     "projects/projects: Before names",
     "rules/limits: Idempotency-Key",

@@ -87,7 +87,7 @@ class Helpers:
             is_kept = not self._idle and load <= limits.BODY_BYTES
         except (OSError, EOFError, pickle.UnpicklingError):
             raise Unavailable(
-                "the process that worked on this has ended; look whether it was done"
+                "the process that handled this request ended; check whether it was done"
             ) from None
         finally:
             if is_kept:

@@ -33,7 +33,7 @@ def test_a_workflow_reaches_only_a_destination_of_that_kind_that_is_open_to_its_
     assert find([checked(HOOK)], "chat", "webhook", "prj") == HOOK
     with pytest.raises(Invalid, match="no github destination is named chat"):
         find([HOOK], "chat", "github", "prj")
-    with pytest.raises(Forbidden, match="kept for other projects"):
+    with pytest.raises(Forbidden, match="limited to other projects"):
         find([HOOK], "chat", "webhook", "another")
 
 

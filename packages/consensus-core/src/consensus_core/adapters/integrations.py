@@ -48,7 +48,7 @@ class Integrations:
             start = after.astimezone(ZoneInfo(zone))
         except (ZoneInfoNotFoundError, ValueError, OSError):
             raise Invalid(
-                "timezone must be the name of one, such as Europe/Paris",
+                "timezone must name a time zone, such as Europe/Paris",
                 plain="that is no time zone; write one such as Europe/Paris",
             ) from None
         try:

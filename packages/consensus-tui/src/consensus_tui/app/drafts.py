@@ -178,7 +178,9 @@ class Drafts:
         except (ConsensusError, OSError) as error:
             if not self._has_failed:
                 self._has_failed = True
-                self._report(Unavailable(f"drafts will not outlast this window: {error}"))
+                self._report(
+                    Unavailable(f"drafts cannot be saved, and will be lost when you quit: {error}")
+                )
         finally:
             self._writing = None
 

@@ -37,7 +37,9 @@ def anchor_of(client: Client, plan: str, passage: Passage) -> Anchor:
         earlier = client.read_revision(id=plan, revision=passage.revision).revision
         span = follow(align(visible(earlier.text), document), span)
     if span is None:
-        raise Conflict("those words have left the plan; pick others, and what you typed goes there")
+        raise Conflict(
+            "those words are no longer in the plan; pick others to move your draft there"
+        )
     return attrs.evolve(Anchor.at(document, span), start_char=span.start)
 
 

@@ -59,7 +59,7 @@ def approve(
     """Answer a held action. If you give no answer, this shows the action and asks you."""
     client = session.client
     if session.service and not session.named_service:
-        raise Refused("an approval is a person's to give; ask your user to run this")
+        raise Refused("only a person can give an approval; ask your user to run this")
     approval = client.approval_wait(run_id=run_id, wait=0).approval
     if reply is None:
         _show(approval)

@@ -59,7 +59,7 @@ def press(project_id: str) -> str:
     is_built = whole and build_layout.can_verify(whole.threads)
     offered = [t for t in frame.tasks(project_id, on_plan=bool(plan)) if is_built or not t.verifies]
     if not (offered and frame.llms):
-        raise Conflict("there is no task to press, or no connection to press it through")
+        raise Conflict("there is no task to start, or no connection to run it on")
     task = tasks.lookup(offered, request.args.get("Task", "")) or offered[0]
     llm = _connection(frame, project_id, task)
     package, obstacle = None, None

@@ -123,8 +123,8 @@ class GitProgram:
             old_head, (differs, tangled) = repository.head(), staging.stage(index, changes)
             if tangled:
                 raise Unavailable(
-                    f"the run's change to {', '.join(tangled)} cannot be parted from other work "
-                    "that is not committed; commit that yourself, and then the build again"
+                    f"the run's change to {', '.join(tangled)} cannot be separated from other work "
+                    "that is not committed; commit that file yourself, then commit the build again"
                 )
             if not differs:
                 return None

@@ -54,8 +54,8 @@ def discard(repository: Repository, changes: Sequence[FileChange]) -> None:
             unquote(path) for path, entry in wanted.items() if entry == staging.CONFLICT
         ]:
             raise Conflict(
-                f"{', '.join(tangled)} changed again since, so nothing was discarded; "
-                "put that right yourself, or keep the files"
+                f"{', '.join(tangled)} changed after the run, so nothing was discarded; "
+                "undo the run's changes yourself, or keep them"
             )
         staging.set_entries(apart, wanted)
         for path in (unquote(p, errors="surrogateescape") for p in wanted if wanted[p] is None):

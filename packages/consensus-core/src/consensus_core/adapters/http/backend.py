@@ -135,7 +135,7 @@ class HttpBackend:
         if response.headers.get("Content-Type", "").startswith(JSON) and "Error" in response.json():
             raise ConsensusError.from_wire(response.status_code, response.json())
         raise Unavailable(
-            f"{self._server} answered {response.status_code}, but not as Consensus does"
+            f"{self._server} answered {response.status_code}, but not like a Consensus server"
         )
 
     @contextmanager
@@ -148,7 +148,7 @@ class HttpBackend:
             reason = str(error) or type(error).__name__
             raise Unavailable(f"cannot reach the server at {self._server}: {reason}") from error
         except json.JSONDecodeError:
-            raise Unavailable(f"{self._server} answered, but not as Consensus does") from None
+            raise Unavailable(f"{self._server} answered, but not like a Consensus server") from None
 
 
 def _segment(value: object) -> str:

@@ -72,7 +72,7 @@ class GitHub:
             if merged := _merged(pull, pull_request):
                 return merged
             if pull["base"]["ref"] != pull_request["branch"]:
-                raise Conflict("the pull request was aimed at another branch after it was guarded")
+                raise Conflict("the pull request's base branch changed after the guard judged it")
             asked = {"sha": pull_request["sha"], "merge_method": method}
             try:
                 done = self._send("PUT", f"{path}/merge", json=asked).json()
@@ -129,9 +129,11 @@ class GitHub:
                 return answer
             moved = url.join(answer.headers["Location"])
             if (moved.scheme, moved.netloc) != (url.scheme, url.netloc):
-                raise Unavailable("GitHub sent us to another server, which is not given the token")
+                raise Unavailable(
+                    "GitHub redirected to another server, which must not get the token"
+                )
             url = moved
-        raise Unavailable("GitHub sent us on too many times")
+        raise Unavailable("GitHub redirected too many times")
 
     def _once(self, method: str, url: httpx.URL, **options: Any) -> httpx.Response:
         answer = Service("GitHub", self._stop).send(method, url, **options)

@@ -32,7 +32,7 @@ def move(file: str, url: str) -> int:
         upgrade(new)
         with old.transaction(write=True) as source, new.transaction(write=True) as target:
             if target.scalar(select(func.count()).select_from(tables.accounts)):
-                raise Conflict(f"{new.name} holds a Consensus already; name an empty database")
+                raise Conflict(f"{new.name} already holds Consensus's data; name an empty database")
             rows = sum(_copy(table, source, target) for table in tables.metadata.sorted_tables)
             # Other servers will not have the file's key.
             encrypting.rewrite(target, old_keys, new_keys, everything=True)

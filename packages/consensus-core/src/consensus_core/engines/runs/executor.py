@@ -139,7 +139,7 @@ class RunExecutor:
             package = run_request.package(call, asked).text
         prompt = mask(package)
         if asked.project.path != run.project.path:
-            raise Unavailable("the project's folder was changed while it waited")
+            raise Unavailable("the project's folder was changed while the run was queued")
         if asked.scope:
             self._world.workspace.prepare(asked.scope.folder)
         pulled = run.git or (Pulled(pull=self._world.git.pull(at)) if (at := asked.pulls) else None)

@@ -79,4 +79,4 @@ class Toolbox:
 
     def _check_unmasked(self, written: object) -> None:
         if self.has_masked and MASK in compact(written):
-            raise Invalid(f"{MASK} stands for a key that you were not shown; edit around it")
+            raise Invalid(f"{MASK} stands for a secret that you were not shown; edit around it")

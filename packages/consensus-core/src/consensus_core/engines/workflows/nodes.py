@@ -110,7 +110,7 @@ class NodeExecutor:
         key, outside = f"{self.run.id}-{node.id}", self.world.outside
         if self.world.clock() - self.run.begun[node.id] > _SAFE_TO_REPEAT:
             raise Conflict(
-                "it was cut off too long ago to tell whether it was done; look, and run again"
+                "the action was cut off too long ago to tell whether it was done; check, then retry"
             )
         arguments = placeholders.filled(config.arguments, self.run.outputs)
         if config.action == "operation":

@@ -121,7 +121,7 @@ def sign_in(
         name = tokens.new_name(name, call.db.accounts.tokens(account.id))
         secret = _issue(call, account, "token", name=name)
     elif shown and shown.kind == "session":
-        raise Invalid("this is a session already, and one cannot renew itself")
+        raise Invalid("a session cannot renew itself; sign in with a link or a token")
     else:
         expires = call.now + (tokens.CLERK_SESSION if caller.through_clerk else tokens.SESSION)
         parent = shown.digest if shown and shown.kind == "token" else None

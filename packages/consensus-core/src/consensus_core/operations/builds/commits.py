@@ -41,7 +41,7 @@ def build_diff(call: Call, *, id: PlanId, thread: ThreadId) -> BuildDiff:
         return _stored(log, log.build, evidence.in_view(project, last.diff))
     # A log from 0.1.0 has no rounds, and its diff is read from the folder.
     if log.build is None or scope is None:
-        raise Conflict("that is no build log" if scope else "the project has no folder")
+        raise Conflict("that thread is not a build log" if scope else "the project has no folder")
     changes = commits.changes(commits.covered(log, call.db.runs.footprints(plan.id), scope.folder))
     made = (log.git.commit if log.git else None) or log.build.commits
     try:

@@ -122,7 +122,7 @@ def _round(call: Call, plan: Plan, log: Thread, number: int) -> BuildRound:
 
 
 def _never_taken(log: Thread, build: Build) -> BuildRound:
-    diff = Snapshot(trouble="this log has no stored diff; a further report would store one")
+    diff = Snapshot(trouble="this log has no stored diff; report the build again to store one")
     return recast(
         log.replies[0],
         BuildRound,

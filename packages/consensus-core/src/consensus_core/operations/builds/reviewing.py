@@ -97,7 +97,7 @@ def _round(call: Call, plan: Plan, log: Thread, number: int | None) -> BuildRoun
     if number is None and (last := logs.last_round(call, plan, log)):
         return last
     if number is None:
-        raise Conflict("this log has no stored diff; a further report would store one")
+        raise Conflict("this log has no stored diff; report the build again to store one")
     if (found := call.db.builds.get(plan.id, log.id, number)) is None:
         raise NotFound(f"the build has no round {number}")
     return found

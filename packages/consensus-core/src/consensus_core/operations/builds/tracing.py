@@ -140,7 +140,7 @@ def _by_hash(call: Call, project_ids: Sequence[str], start: str) -> tuple[str | 
     commits = sorted(mark.removeprefix(fingerprints.COMMIT) for mark in marks)
     if commits[1:]:
         raise Invalid(
-            "several commits start like that; give more", candidates=commits[:_CANDIDATES]
+            "several commits start like that; give a longer hash", candidates=commits[:_CANDIDATES]
         )
     found = []
     for plan, log in call.db.builds.having(marks, project_ids, _CANDIDATES):

@@ -158,7 +158,7 @@ def save_persona(
     old = _own_persona(call, id) if id else None
     taken = {each.name.lower() for each in known.values()} - {old.name.lower() if old else ""}
     if name.lower() in taken or not (old or re.search(r"\w", name)):
-        raise Invalid("name must have a letter or a digit, and be no other persona's")
+        raise Invalid("name must have a letter or a digit, and differ from other personas' names")
     if not system.strip():
         raise Invalid("system is required", plain="say how the persona thinks")
     new = Persona(
@@ -202,7 +202,7 @@ def _own_persona(call: Call, persona_id: str) -> Persona:
     if (persona := every_persona(call).get(persona_id)) is None:
         raise NotFound("no such persona")
     if persona.shipped:
-        raise Conflict("a shipped persona stays as it is; make one of your own")
+        raise Conflict("a built-in persona cannot be changed; make one of your own")
     check_maker(call.caller, persona.account)
     return persona
 

@@ -188,7 +188,7 @@ def _save(call: Call, wanted: list[Connection]) -> None:
     before = call.connections
     gone = {each.id for each in before} - {each.id for each in wanted}
     if any(run.llm.id in gone for run in call.db.runs.live()):
-        raise Conflict("the connection has a run on or queued; stop that first")
+        raise Conflict("the connection has a running or queued run; stop that first")
     call.db.server.save_connections(wanted)
     call.connections = wanted
     follow_connections(call, before)

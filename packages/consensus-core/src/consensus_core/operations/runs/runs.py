@@ -176,7 +176,7 @@ def stop_run(call: Call, *, id: RunId) -> RunStopped:
     """Stop a run and the processes that it started, or take it out of the queue."""
     run = _own(call, id)
     if run.is_over:
-        raise NotFound(f"that run is not on; it is {run.status}")
+        raise NotFound(f"that run is not running; it is {run.status}")
     run_steps.end(call, run, "stopped")
     call.then(call.world.worker.wake)
     return RunStopped()

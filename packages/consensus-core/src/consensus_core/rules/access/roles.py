@@ -169,7 +169,8 @@ def check_fits(account: Account, role: Role, *, licensed: bool) -> None:
         raise Invalid(f"{account.login} owns the server, and so is an Owner of every project")
     if (account.type == "service") != (role == "Service"):
         raise Invalid(
-            f"{account.login} cannot be in {role}: Service is for Service accounts, and only it"
+            f"{account.login} cannot be in {role}: "
+            "Service accounts, and no others, have the role Service"
         )
     if licensed and account.plan_is_known and role in _LICENSED and account.plan is None:
         raise Invalid(f"{account.login} needs the User licence to be in {role}", plan="User")

@@ -82,7 +82,7 @@ def _connection(every: Sequence[Connection], name: str) -> Connection:
         return found
     choices = ", ".join(each.name for each in every)
     raise Invalid(
-        f"the provider {name} is no connection of this server; it has {choices}",
+        f"the provider {name} is not a connection of this server; choose from {choices}",
         plain=f"the council was given {upkeep.describe_missing(name)}; choose from {choices}",
     )
 
@@ -123,7 +123,7 @@ def _expert(
         if named.lower() in (each.id, each.persona, each.name.lower()):
             return each
     raise Invalid(
-        f"settings.seat must name a member, and {named} is none",
+        f"settings.seat must name a member, and {named} is not one",
         plain="the domain seat is given to someone who is not a member",
     )
 

@@ -166,7 +166,7 @@ def _id_problems(ids: Sequence[str], pattern: re.Pattern[str], what: str) -> Ite
         if not pattern.fullmatch(each):
             yield f"{what} id {each[:100]!r} must match {pattern.pattern}"
         elif count > 1:
-            yield f"{what} id {each} stands more than once"
+            yield f"{what} id {each} occurs more than once"
 
 
 def _limit_problems(

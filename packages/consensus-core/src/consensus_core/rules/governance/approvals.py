@@ -186,7 +186,9 @@ def refusal(approval: Approval, vote: HumanVote) -> Conflict | Forbidden | None:
             plain=f"{why} before your answer came, so that was not counted",
         )
     if not vote.asserted and vote.account == approval.asker:
-        return Forbidden("you asked for this, in person or through an agent, so others decide it")
+        return Forbidden(
+            "you asked for this, in person or through an agent, so you cannot answer it"
+        )
     listed = {name.casefold() for name in approval.approvers}
     # Only the server's owner can assert a name, and that is an Owner under any name.
     is_owner = approval.for_owners and vote.asserted

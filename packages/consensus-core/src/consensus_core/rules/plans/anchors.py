@@ -90,9 +90,9 @@ def place(document: Visible, quote: Anchor | str) -> Span:
         return spans[0]
     if spans:
         raise Invalid(
-            "the anchor text stands in more than one place; quote more of it, "
+            "the anchor text occurs in more than one place; quote more of it, "
             "or send one of Candidates as the Anchor",
-            plain="those words stand in more than one place; select a longer passage",
+            plain="those words occur in more than one place; select a longer passage",
             candidates=_choices(document, spans[:_CANDIDATES_SHOWN]),
         )
     raise Invalid(

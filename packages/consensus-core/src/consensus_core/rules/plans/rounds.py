@@ -198,7 +198,7 @@ def check_agreed(plan: Plan, discussion: Sequence[Thread]) -> None:
 def _unsettled(thread_ids: Sequence[str]) -> Conflict:
     return Conflict(
         "some threads are not applied yet; settle them, or approve with Anyway",
-        plain="some threads are not done yet; settle them, or approve the plan over them",
+        plain="some threads are not done yet; settle them, or approve the plan anyway",
         threads=thread_ids,
     )
 

@@ -148,7 +148,7 @@ def check_seen(lead: Plan, seen: Sequence[FileRevisionSeen]) -> None:
     shown = {each.id: each.revision for each in seen}
     if stale := [each for each in present(lead.files) if shown.get(each.id) != each.revision]:
         raise Conflict(
-            f"{stale[0].path} is not as you were shown it; reload and review again",
+            f"{stale[0].path} has changed since you saw it; reload and review again",
             revision=lead.revision,
             files=[each.id for each in stale],
         )

@@ -225,7 +225,7 @@ def role_resolves(role: Role | None, *, own: bool) -> bool:
 def check_resolver(thread: Thread, caller: Caller, roles: Roles) -> None:
     """Refuse a caller who may not resolve a thread."""
     if caller.grant:
-        raise Forbidden("a run resolves nothing; post without Resolve")
+        raise Forbidden("a run cannot resolve a thread; post without Resolve")
     if not may_resolve(thread, caller, roles):
         raise Forbidden("only an Owner, or the Member who started a thread, may resolve it")
 

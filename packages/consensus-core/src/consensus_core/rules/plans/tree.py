@@ -86,7 +86,7 @@ def check_restorable(item: Item) -> None:
     if item.shelf != "archive":
         raise NotFound("no such plan in the archive")
     if item.parent:
-        raise Conflict("a Subplan comes back only with its plan; restore that")
+        raise Conflict("a Subplan is restored only with its plan; restore that plan")
 
 
 class Tree:

@@ -153,4 +153,4 @@ class RunFilter:
 def check_own(run: Run, caller: Caller) -> None:
     """Refuse a caller who neither pressed a run nor is the Administrator."""
     if not caller.looks_after(run.account):
-        raise Forbidden("this is for the one who pressed the run, and the Administrator")
+        raise Forbidden("this is for the one who started the run, and the Administrator")

@@ -147,7 +147,7 @@ def check_press(task: Task, caller: Caller, project: Project) -> None:
     """Refuse a task that a caller may not press in a project."""
     if not may_press(task, role := project.roles.of(caller)):
         raise Forbidden(
-            "a Service account presses no task" if role == "Service" else "a Watcher reads only"
+            "a Service account cannot start a task" if role == "Service" else "a Watcher reads only"
         )
     if not enabled([task], project):
         raise Invalid(f"the task {task.name} is not enabled in this project")

@@ -92,8 +92,8 @@ def _locate(text: str, edit: Edit, index: int) -> Splice:
         )
     if text and pattern.search(text, found.start() + 1):
         raise Invalid(
-            f"{name} stands more than once; quote more around it",
-            plain="those words stand in more than one place; select a longer passage",
+            f"{name} occurs more than once; quote more around it",
+            plain="those words occur in more than one place; select a longer passage",
             edit=index,
         )
     ending = line_ending(text[found.start() :] + line_ending(text))

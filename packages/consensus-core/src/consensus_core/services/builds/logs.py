@@ -15,7 +15,7 @@ def find(call: Call, plan: Plan, thread_id: str | None) -> tuple[Thread, Build]:
         raise NotFound("the plan has no build log")
     log = call.thread(plan, log.line_anchor.log) if log.line_anchor else log
     if log.build is None:
-        raise Conflict("that is no build log")
+        raise Conflict("that thread is not a build log")
     return log, log.build
 
 

@@ -71,7 +71,7 @@ def to_verify(call: Call, plan: Plan) -> BuildRound:
     if last is None:
         raise Conflict("the plan has no build to verify")
     if not last.unread_steps:
-        raise Conflict("every step names a file, so the check has read them all")
+        raise Conflict("there is nothing to verify: every step names a file, so the diff covers it")
     return last
 
 

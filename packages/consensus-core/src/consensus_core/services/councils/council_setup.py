@@ -158,14 +158,14 @@ def _check_connections(call: Call, saved: Group, group: Group) -> None:
     for provider in upkeep.providers(saved):
         if provider in upkeep.providers(group) and not upkeep.resolve(call.connections, provider):
             missing = upkeep.describe_missing(provider)
-            raise Invalid(f"the group {saved.name} uses {missing}; edit the group to mend that")
+            raise Invalid(f"the group {saved.name} uses {missing}; edit the group to fix that")
 
 
 def _check_research(call: Call, members: Sequence[Seat], project: Project | None) -> None:
     wanted = {seat.research.search_api for seat in members if seat.research}
     if "project" in wanted and project is None:
         raise Invalid(
-            "research in a project needs one; name it in project",
+            "project is required for research in a project",
             plain="choose a project for the members to search",
         )
     if "searxng" in wanted and not call.world.settings.read().searxng:

@@ -78,7 +78,7 @@ def _check_operation(name: str, arguments: Json) -> None:
         raise Invalid(f"{name} is not for workflows: it needs a person, or answers with a secret")
     # Only a workflow that is named outright can be checked for a cycle.
     if operation.name in _STARTERS and placeholders.roots(arguments.get("workflowId")):
-        raise Invalid("workflowId must be written out")
+        raise Invalid("workflowId must be written out, with no placeholder")
     keys = {each.key: each for each in operation.parameters}
     if unknown := arguments.keys() - keys.keys():
         raise Invalid(f"{name} takes no {min(unknown)}; it takes {', '.join(keys) or 'nothing'}")

@@ -43,7 +43,7 @@ def prepare(
     current = call.text(plan)
     # A run was shown the text with its secrets masked, and would write the masks over them.
     if call.caller.grant and isinstance(change, str) and change.count(MASK) > current.count(MASK):
-        raise Invalid(f"{MASK} stands for a key that you were not shown; send Edits around it")
+        raise Invalid(f"{MASK} stands for a secret that you were not shown; send Edits around it")
     if revision == plan.revision:
         base = current
     elif merge and revision and (earlier := call.db.plans.revision(plan.id, revision)):

@@ -103,7 +103,7 @@ class Edit:
         if not old or old not in data:
             raise Invalid(f"Old is not in {self.path}; read the file, and copy from it exactly")
         if data.find(old) != data.rfind(old):
-            raise Invalid(f"Old stands in {self.path} more than once; quote more around it")
+            raise Invalid(f"Old occurs in {self.path} more than once; quote more around it")
         folder.write(self.path, data.replace(old, new))
         return f"Edited {self.path}."
 

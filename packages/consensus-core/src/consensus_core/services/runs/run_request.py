@@ -73,7 +73,7 @@ def load(
     tasks.check_press(chosen, call.caller, home)
     if chosen.needs_plan and subject is None:
         raise Invalid(
-            f"{chosen.name} is pressed on a plan; name one in Plan",
+            f"{chosen.name} needs a plan; name one in Plan",
             plain=f"open a plan to start {chosen.name}",
         )
     if chosen.writes == "files" and home.path is None:
@@ -129,7 +129,7 @@ def place(call: Call, project: str | None, plan_id: str | None) -> tuple[Project
     if plan_id and (plan is None or plan.trashed or plan.project != home.id):
         raise Invalid("no such plan in this project")
     if plan and plan.kind == "document":
-        raise Invalid("a task is pressed on a plan, and that is a document")
+        raise Invalid("a task needs a plan, and that is a document")
     return home, plan
 
 

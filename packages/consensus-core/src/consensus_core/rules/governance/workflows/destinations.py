@@ -98,7 +98,7 @@ def find(
     if found is None:
         raise Invalid(f"no {kind} destination is named {name}; the Administrator can add one")
     if not found.is_for(project):
-        raise Forbidden(f"the destination {name} is kept for other projects")
+        raise Forbidden(f"the destination {name} is limited to other projects")
     if not found.is_readable:
         raise Conflict(advice("destination", name))
     return found
