@@ -214,6 +214,11 @@ LANGUAGES = {
     "Russian": ("Добавить лимит в `src/api.py`", "Создать `src/limits.py` по образцу `src/cache.py`", "При необходимости обновить README.md", "Не трогайте `billing.py`.", "billing.py остаётся без изменений."),
     "Italian": ("Aggiungere il limite in `src/api.py`", "Creare `src/limits.py` seguendo `src/cache.py`", "Aggiornare README.md se necessario", "Non toccare `billing.py`.", "billing.py resta invariato."),
     "Dutch": ("Voeg een limiet toe in `src/api.py`", "Maak `src/limits.py` zoals `src/cache.py`", "README.md aanpassen indien nodig", "`billing.py` niet aanraken.", "billing.py blijft ongewijzigd."),
+    "Polish": ("Dodaj limit w `src/api.py`", "Utwórz `src/limits.py` na wzór `src/cache.py`", "W razie potrzeby zaktualizuj README.md", "Nie zmieniaj `billing.py`.", "billing.py pozostaje bez zmian."),
+    "Ukrainian": ("Додати ліміт в `src/api.py`", "Створити `src/limits.py` за зразком `src/cache.py`", "За потреби оновити README.md", "Не змінювати `billing.py`.", "billing.py залишається без змін."),
+    "Turkish": ("`src/api.py` dosyasına sınır ekle", "`src/cache.py` dosyasını örnek alarak `src/limits.py` oluştur", "Gerekirse README.md dosyasını güncelle", "`billing.py` dosyasına dokunma.", "billing.py değişmeyecek."),
+    "Vietnamese": ("Thêm giới hạn vào `src/api.py`", "Tạo `src/limits.py` theo mẫu `src/cache.py`", "Cập nhật README.md nếu cần", "Không sửa `billing.py`.", "Giữ nguyên billing.py."),
+    "Indonesian": ("Tambahkan batas di `src/api.py`", "Buat `src/limits.py` seperti `src/cache.py`", "Perbarui README.md jika perlu", "Jangan ubah `billing.py`.", "billing.py tidak boleh diubah."),
 }  # fmt: skip
 
 
@@ -333,3 +338,93 @@ def test_a_ban_on_a_folder_holds_for_all_but_the_files_that_a_step_asks_for():
     result = built(plan, "src/store/models.py", "src/store/queries.py")
 
     assert [flag.key for flag in result.flags] == ["forbidden:src/store/queries.py"]
+
+
+@pytest.mark.parametrize(
+    ("words", "paths"),
+    [
+        ("Delete `src/gone.py`", []),
+        ("`src/gone.py` entfernen", []),
+        ("Clean up\n   - Files to delete:\n     - `src/gone.py`", []),
+        ("Delete `src/old.py`", ["src/old.py"]),
+        ("Extract `src/limits.py`", ["src/limits.py"]),
+        ("Remove the loop and put it in `src/limits.py`", ["src/limits.py"]),
+        ("Write the totals to `src/totals.json`", []),
+        ("Write the limiter to `src/limits.py`", ["src/limits.py"]),
+        ("Write the schema in `src/schema.json`", ["src/schema.json"]),
+        ("Add the defaults to `src/limits.yaml`", ["src/limits.yaml"]),
+        ("Document `src/plugins/` as the place for extensions", []),
+        ("Document the limit in `docs/limits/`", ["docs/limits/"]),
+        ("Create `src/plugins/` as the place for extensions", ["src/plugins/"]),
+        ("Modify `src/limits.py`", ["src/limits.py"]),
+    ],
+)
+def test_a_name_that_the_repository_lacks_is_missing_only_if_there_is_work_to_do(words, paths):
+    assert asked(f"1. {words}") == paths
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "Add a `hide()` helper (uses the name, appends it to `.gitignore`)",
+        "Catch the error and fall back to a plain `Dockerfile`",
+        "Add support for `shop.toml`",
+        "Find the base image: extract from `Dockerfile`",
+        "Update `src/store/` (the queries with the old key; skip the rest if any)",
+        "Update `src/cache.py` (deferred)",
+        "Make sure `src/cache.py` still works",
+        "`src/cache.py` already has a lock",
+        "`src/cache.py`: reference only",
+    ],
+)
+def test_a_step_that_only_speaks_of_a_file_does_not_ask_for_it(words):
+    assert asked(f"1. Update `src/api.py`\n2. {words}") == [API]
+
+
+@pytest.mark.parametrize(
+    "plan",
+    [
+        "1. Update `src/api.py` (already has the hook)",
+        "1. `src/api.py` already has a hook, so add the limit there",
+        "1. Update `src/api.py` (add the limit; fix the comments if needed)",
+        "1. Add support for limits in `src/api.py`",
+        "1. Fall back to the defaults in `src/api.py`",
+        "1. Add an import of `src/cache.py` to `src/api.py`",
+        "1. Add a limit to `src/api.py`, reusing the lock in `src/cache.py`",
+        "## Changes\n- In `src/api.py`, add it\n## Assumptions\n- `src/cache.py` is safe",
+        "| File | Change |\n|-|-|\n| `src/api.py` | Limit |\n| `src/cache.py` | None |",
+        "| File | Needs |\n|-|-|\n| `src/api.py` | None |",
+        "• Tell the team\n• Update src/api.py\n• Run src/cache.py",
+        "## Files\n```\nM src/api.py\n```",
+        "## Changes\n```diff\n--- a/src/api.py\n+++ b/src/api.py\n+open('src/cache.py')\n```",
+        "## 変更ファイル\n- `src/api.py` — 制限を追加\n## 手順\n1. 設定を更新する",
+    ],
+)
+def test_the_file_to_change_is_told_from_those_around_it(plan):
+    assert asked(plan) == [API]
+
+
+def test_a_steps_list_of_files_outweighs_a_bare_name_that_its_title_removes():
+    title = "### Step 1: Simplify the exporter, and remove README.md\n\n"
+
+    assert asked(f"{title}**Files:** `src/api.py`") == [API]
+    assert asked(title) == ["README.md"]
+
+
+def test_a_folder_has_no_flag_beside_that_of_a_file_in_it():
+    assert asked("1. Create `src/limits/`, and add `src/limits/a.py`") == ["src/limits/a.py"]
+    assert asked("1. Update `src/store/`\n2. Create `src/store/a.py`") == ["src/store/", "src/store/a.py"]  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    ("path", "is_missing"),
+    [("docs/plans/01-rate-limits.md", False), ("docs/plans/caching.md", True), ("docs/rate-limits.md", True)],
+)  # fmt: skip
+def test_a_plan_that_git_does_not_have_does_not_miss_itself(path, is_missing):
+    assert asked(f"# Add rate limits\n\n1. Update `{path}`") == [path] * is_missing
+
+
+def test_a_plan_that_was_moved_does_not_miss_its_old_place():
+    result = check("1. Update `docs/todo.md`", [], known=KNOWN, plan_paths=["docs/done/todo.md"])
+
+    assert result.flags == ()

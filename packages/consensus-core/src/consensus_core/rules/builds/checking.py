@@ -7,12 +7,13 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from consensus_core.rules.builds.agreements import Agreement, find_unseen
 from consensus_core.rules.builds.claims import match_claims
 from consensus_core.rules.builds.coverage import Coverage
+from consensus_core.rules.builds.cues import cues
 from consensus_core.rules.builds.diffs import FileDiff
 from consensus_core.rules.builds.file_sets import read_files
 from consensus_core.rules.builds.incidental import Subjects, is_lock_file, reason_by_kind, stem_of
 from consensus_core.rules.builds.mentions import Sentence
 from consensus_core.rules.builds.reading import PlanReading, read_plan
-from consensus_core.rules.builds.repository import PathIndex, composed
+from consensus_core.rules.builds.repository import PathIndex, composed, folders_of
 from consensus_core.rules.builds.results import (
     BuildCheck,
     BuildFlag,
@@ -27,6 +28,8 @@ from consensus_core.rules.plans.builds import Step
 
 # `RateLimiter` and `app.rate_limiter` may name a file. A single plain word is too common.
 _IDENTIFIER = re.compile(r"`(?=[\w.-]{1,100}`)(?:[\w.]+\.(\w+)|(\w+[a-z0-9][A-Z_-][\w-]+))`")
+_PLAN_FILE = re.compile(r"\bplans?/([^/]+)\.md$")
+_LETTERS = re.compile(r"[^\W\d_]+")
 
 
 def check(
@@ -51,7 +54,8 @@ def check(
     by_path = {composed(path): file for file in work for path in file.paths}
     index = PathIndex(known, by_path)
     reading = read_plan(plan, index) if isinstance(plan, str) else read_files(plan, index)
-    coverage = Coverage([w for w in reading.wishes if not _is_about(w, own)], index, work)
+    wishes = [w for w in reading.wishes if not (_is_about(w, own) or _is_the_plan(w, reading))]
+    coverage = Coverage(wishes, index, work)
 
     shown: defaultdict[int | None, dict[str, StepFile]] = defaultdict(dict)
     missing: dict[str, BuildFlag] = {}
@@ -100,7 +104,18 @@ def _is_about(wish: FileWish, own: Collection[str]) -> bool:
     name = wish.name
     if name.is_folder or name.is_glob or name.shown in own:
         return name.shown in own
-    return name.written not in name.paths and any(p.endswith(f"/{name.written}") for p in own)
+    # A plan that was moved when it was done still names its old place.
+    end = name.written if name.paths else name.written.rpartition("/")[2]
+    return name.written not in name.paths and any(path.endswith(f"/{end}") for path in own)
+
+
+def _is_the_plan(wish: FileWish, reading: PlanReading) -> bool:
+    """Tell the file of a plan that git does not have, by its folder and by the plan's title."""
+    found = None if wish.name.paths else _PLAN_FILE.search(wish.name.written.lower())
+    if not found or "T" not in cues(wish.sentence.masked):
+        return False
+    title = next((s.text for s, _ in reading.sentences if s.block.kind == "heading"), "")
+    return {*_LETTERS.findall(found[1])} <= {*_LETTERS.findall(title.lower())}
 
 
 def _judge(
@@ -154,12 +169,17 @@ def _identifiers(reading: PlanReading) -> dict[str, Sentence]:
 def _without_companions(
     missing: dict[str, BuildFlag], begun: Collection[int | None]
 ) -> tuple[BuildFlag, ...]:
-    """Where a whole step was left out, let the flag on a file speak for its test and lock file."""
+    """Let the flag on a file speak for its folder.
+
+    Where a whole step was left out, it also speaks for the file's test and lock file.
+    """
+    folders = {(folder, flag.step) for path, flag in missing.items() for folder in folders_of(path)}
     subjects = Subjects(missing)
     flagged = {flag.step for path, flag in missing.items() if not is_lock_file(path)}
     return tuple(
         flag
         for path, flag in missing.items()
+        if (path, flag.step) not in folders
         if flag.step in begun
         or not (subjects.tested_by(path) or (is_lock_file(path) and flag.step in flagged))
     )

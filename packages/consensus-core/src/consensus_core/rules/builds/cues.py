@@ -6,7 +6,7 @@
     R  like, see              r  as an example         M  pattern         U  using
     Q  run, verify            O  if needed             o  optional        I  if
     L  in                     A  to                    G  from            B  because, which
-    W  with, for              v  new
+    W  with, for              v  new                   a  already   u  support for
 
 These matter in headings and labels:
 

@@ -24,7 +24,7 @@ class Intent(Enum):
     PARTIAL_BAN = auto()  # Do not touch the limits in `a.py`.
 
 
-_LABEL_WORDS = str.maketrans("SspCWfv", "wwwwwwV", "F")
+_LABEL_WORDS = str.maketrans("SspCWfauv", "wwwwwwwwV", "F")
 _LIST = re.compile(r"P(?:[,&|]{0,2}P|[,&|]{1,2}[LA]P)*")
 # What may stand between two paths of one list: "`a.py` (the routes), the docs and `b.py`".
 _GOES_ON = re.compile(r"w{0,2}(?:[,&|]+w{1,3})*[,&|]+")
@@ -65,11 +65,14 @@ _RULES = (
     (r"^Q[^P]*", r"[^P]*[&,]B?[VTD]", Intent.OPTIONAL),
     (rf"{_START}Q(?:(?![,&:B][VTD]).)*", "", Intent.MENTION),
     (r"^[^VTD]*", r"Q$", Intent.MENTION),
+    (r"^", r"Q", Intent.MENTION),
+    # An aside that says what the code does: "(reads the key, adds it to `a.txt`)".
+    (r"\(U[^()VTD]*", "", Intent.MENTION),
     # Conditions.
     (r"O[^()P]*|^I.*|(?:^|\()o[:)].*", "", Intent.OPTIONAL),
     (
         "",
-        r"[wM]{0,2}[(,:]?(?:O|o(?:$|[,:)])|I)|[wAL]*[VTD]?[wAL]*,?O$|\|w|LZ|\((?:Q|w{0,3}I)",
+        r"[wM]{0,2}[(,:]?(?:O|o(?:$|[,:)])|I)|[wAL]*[VTD]?[wAL]*,?O$|\|w|LZ|\(Z\)|\((?:Q|w{0,3}I)",
         Intent.OPTIONAL,
     ),
     (r"[^,&:B]U(?:w{1,3}[L(]|w{0,3}G)?|U|^[^D]*G", "", Intent.MENTION),
@@ -96,15 +99,18 @@ _COMPILED = tuple(
 
 def read_intents(sentence: str) -> list[Intent]:
     """Give the intent for each path of a sentence, in which cues.PATH stands for each."""
-    letters = (
-        re.sub("(?<=[PK])W|(?<=NT)W", ":w", cues(sentence))
-        .replace("vw", "ww")
-        .translate(_LABEL_WORDS)
-    )
+    letters = re.sub("(?<=[PK])W|(?<=NT)W", ":w", cues(sentence))
+    # "Add support for `a.toml`" uses the file, and "add support for keys in `a.py`" changes it.
+    letters = re.sub("uw{0,2}P", "UP", letters)
+    # "`a.py` already has a lock" asks for nothing, unless a verb follows.
+    letters = re.sub("^Pa(?!.*[VTD])", "PQ", letters).replace("vw", "ww").translate(_LABEL_WORDS)
     if puts_verb_last(sentence):
         # A particle or an ending follows its word, so the reverse reads like English.
         clauses = letters[::-1].translate(str.maketrans("()", ")("))
-        return list(_intents(clauses))[::-1]
+        intents = list(_intents(clauses))[::-1]
+        if letters.startswith("P:") and intents[0] is Intent.UNCLEAR:
+            intents[0] = Intent.SUBJECT
+        return intents
     return list(_intents(letters))
 
 
@@ -115,7 +121,7 @@ def read_remark(sentence: str) -> Intent | None:
         return Intent.BAN
     if re.fullmatch(r"[VTD]?,?[Oo][,:]?[VTD]?", letters):
         return Intent.OPTIONAL
-    return None
+    return Intent.EXAMPLE if letters == "r" else None
 
 
 def _intents(letters: str) -> Iterator[Intent]:

@@ -24,19 +24,21 @@ ENGLISH = {
         doesn't_need_to not_have_to don't_have_to""",
     "R": """see like follow follows following mirror mirrors mirroring similar_to based_on as_in
         cf same_as modelled_on modeled_on modelled_after modeled_after according_to e.g such_as
-        matching instead_of rather_than compare refer_to as_done_in analogous_to consistent_with""",
+        matching instead_of rather_than compare refer_to as_done_in analogous_to consistent_with
+        reusing""",
     "r": """as_an_example as_a_reference as_reference as_a_template as_a_model as_a_guide
-        for_reference""",
+        for_reference reference_only for_context context_only""",
     "M": "pattern patterns example examples reference references precedent convention conventions",
-    "U": """use uses using used reuse reusing via call calls import imports load loads reads
-        against copy""",
+    "U": "use uses using used reuse via call calls import imports load loads reads against copy",
+    "u": "import_of support_for extract_from fall_back_to falls_back_to",
     "Q": """run verify confirm check read review inspect look study validate grep search audit
-        verification validation acceptance""",
+        verification validation acceptance still_works still_passes""",
     "O": """if_needed if_necessary if_required if_applicable if_appropriate as_needed
         as_necessary where_needed when_needed where_necessary if_need_be optionally maybe
-        possibly perhaps consider might may_need only_if""",
+        possibly perhaps consider might may_need only_if if_present if_any if_it_exists""",
     "o": "optional",
     "I": "if",
+    "a": "already",
     "E": """except unless until before yet other_than apart_from outside beyond besides directly
         manually by_hand anything_but""",
     "L": "in inside within under at on of across",
@@ -47,7 +49,7 @@ ENGLISH = {
     "&": "and nor plus",
     "|": "or",
     "X": """out_of_scope out-of-scope not_in_scope non-goals non-goal non_goals excluded
-        exclusions not_doing won't_do not_in_this_change not_included""",
+        exclusions not_doing won't_do not_in_this_change not_in_this_pr not_included""",
     "F": "file files",
     "f": "path paths",
     "S": "steps tasks plan implementation todo checklist",
@@ -55,7 +57,7 @@ ENGLISH = {
     "p": "phase stage milestone part",
     "C": """context background overview summary problem motivation goal goals notes current
         existing related relevant involved research requirements decisions decision impact
-        dependencies risk risks""",
+        dependencies risk risks assumptions""",
     "Z": """alternative alternatives option rejected future deferred later follow-up rollback
         question questions sources""",
     "w": "the_following modifies",
@@ -63,7 +65,8 @@ ENGLISH = {
         should shall will would be is are was been stay stays remain remains leave left keep
         kept first next finally now just anything everything folder directory module package
         exactly entirely completely don't_forget_to do_not_forget_to never_forget_to remember_to
-        make_sure_to be_sure_to need_to needs_to have_to not_only at_all here again ever""",
+        make_sure make_sure_to be_sure_to need_to needs_to have_to not_only at_all here again ever
+        """,
 }
 
 CHINESE = {
@@ -294,6 +297,67 @@ DUTCH = {
     "": "het blijft vergeet_niet",
 }
 
+POLISH = {
+    "V": "dodaj dodać utwórz utworzyć stwórz napisz zaimplement* opisz",
+    "T": "zmień zmieni* modyfik* zmodyfik* zaktualiz* edytuj ruszaj ruszać dotyka*",
+    "D": "usuń usunąć przenie*",
+    "K": "bez_zmian",
+    "R": "zobacz wzorem na_wzór jak",
+    "O": "w_razie_potrzeby jeśli_trzeba opcjonalnie",
+    "X": "poza_zakresem",
+    "F": "plik pliku pliki",
+    "": "pozostaje zostaje nie_zapomnij",
+}
+
+UKRAINIAN = {
+    "V": "додати додай* створ* реаліз*",
+    "T": "змін* онов* чіпа* редагу*",
+    "D": "видал* переміст*",
+    "R": "див за_зразком",
+    "O": "за_потреби якщо_потрібно",
+    "X": "поза_межами",
+    "": "залишається залишити не_забудьте",
+}
+
+# A Turkish verb comes last and holds its own "not", so only the exceptions to a request are listed.
+TURKISH = {
+    "K": "dokunma* dokunulma* değiştirme değiştirmey* değiştirilmey* değişmey*",
+    "r": "örnek_alarak",
+    "O": "gerekirse gerekiyorsa",
+    "X": "kapsam_dışı",
+    "F": "dosya*",
+}
+
+VIETNAMESE = {
+    "V": "thêm tạo viết",
+    "T": "sửa chỉnh_sửa cập_nhật thay_đổi đụng",
+    "D": "xóa xoá di_chuyển",
+    "N": "không đừng",
+    "K": "giữ_nguyên",
+    "R": "theo_mẫu tham_khảo",
+    "O": "nếu_cần",
+    "L": "trong vào",
+    "X": "ngoài_phạm_vi",
+    "": "được đừng_quên",
+}
+
+INDONESIAN = {
+    "V": "tambah* buat tulis",
+    "T": "ubah mengubah diubah perbarui sentuh",
+    "D": "hapus pindah*",
+    "N": "jangan tidak tanpa",
+    "R": "seperti lihat mengikuti",
+    "O": "jika_perlu bila_perlu",
+    "X": "di_luar_cakupan",
+    "": "boleh jangan_lupa",
+}
+
+# The starts of verbs that say more than their cue does. See absences.py.
+DELETING = """delet remov drop lösch entfern supprim elimin borra exclu apag rimuov verwijder usuń
+    удал видал hapus xóa 删除 刪除 移除 削除 삭제"""
+DESCRIBING = "document describe mention explain"
+SAVING = "write save log output dump persist"
+
 LANGUAGES = (
     ENGLISH,
     CHINESE,
@@ -306,4 +370,9 @@ LANGUAGES = (
     RUSSIAN,
     ITALIAN,
     DUTCH,
+    POLISH,
+    UKRAINIAN,
+    TURKISH,
+    VIETNAMESE,
+    INDONESIAN,
 )

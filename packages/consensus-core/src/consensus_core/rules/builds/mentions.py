@@ -10,15 +10,17 @@ from consensus_core.rules.builds.cues import CODE, PADDING, PATH, cues
 from consensus_core.rules.builds.intents import Intent, read_intents, read_remark
 from consensus_core.rules.builds.paths import NameFinder, NameSpan
 from consensus_core.rules.builds.repository import PathName
-from consensus_core.rules.builds.trees import file_comment, listed_files
+from consensus_core.rules.builds.trees import file_comment, listed_files, marked_files
 
 # Each mark is matched first and then looked back on, which is much the quicker.
 _SENTENCE_END = re.compile(
     r"[.!?;\n<。\uff01\uff1f\uff1b](?:"
     r"(?<=[^\d][.!?])(?<!\b\w\.\w\.)(?<!\b(?:cf|vs|\u0441\u043c)\.)(?<!\b(?:etc|ggf|vgl)\.)[*_)]*\s+"
     r"|(?<=\d\.)(?<!^\d\.)(?<!^\d\d\.)\s+(?=[A-Z])|(?<=;)\s+|(?<=[。\uff01\uff1f\uff1b])\s*"
-    rf"|(?<=\n)(?=\*\*)|(?<={PADDING}\n)(?=[A-Z])|(?<=<)br\s*/?>)"
+    rf"|(?<=\n)(?=\*\*|•)|(?<={PADDING}\n)(?=[A-Z])|(?<=<)br\s*/?>)"
 )
+_ASIDE = re.compile(r"\([^()]*\)")
+_NOTHING = re.compile(r"none|nothing|n/a", re.IGNORECASE)
 _NUMBERING = re.compile(r"[*_\s]*\d+(?:\.\d+)*[.)]?\s")
 _LONGEST_QUOTE, _LONGEST_REMARK = 400, 40
 _CONTROLS = str.maketrans(dict.fromkeys(PATH + CODE + PADDING, " "))
@@ -65,6 +67,8 @@ def _with_remark(sentence: Sentence, remark: Sentence) -> Sentence:
     block, following = sentence.block, remark.block
     joined = block is following or (block.kind == "cell" and block.parent is following.parent)
     intent = read_remark(remark.masked) if joined and len(remark.text) <= _LONGEST_REMARK else None
+    if joined and _NOTHING.fullmatch(remark.text) and "T" in cues(following.column):
+        intent = Intent.EXAMPLE  # "None", under "Change"
     if not intent:
         return sentence
     stated = (Intent.OBJECT, Intent.PLACE) if intent is Intent.BAN else (Intent.BAN,)
@@ -74,6 +78,9 @@ def _with_remark(sentence: Sentence, remark: Sentence) -> Sentence:
 
 def _prose(block: PlanBlock, spans: list[NameSpan]) -> Iterator[Sentence]:
     text, masked = block.text, _mask(block.text, spans)
+    if ";" in masked:
+        # A semicolon in brackets ends no sentence.
+        masked = _ASIDE.sub(lambda aside: aside[0].replace(";", ","), masked)
     named = [span for span in reversed(spans) if span.names]
     start, line = 0, block.line
     for end in [*(mark.end() for mark in _SENTENCE_END.finditer(masked)), len(text)]:
@@ -115,6 +122,13 @@ def _mask(text: str, spans: list[NameSpan]) -> str:
 
 def _code(block: PlanBlock, finder: NameFinder) -> Iterator[Sentence]:
     lines = block.text.splitlines()
+    if marked := marked_files(block.text):
+        for offset, path in marked:
+            pairs = tuple(
+                (name, Intent.OBJECT) for name in finder.names(path) if _is_placed((name,), finder)
+            )
+            yield Sentence(block, lines[offset].strip(), block.line + offset, True, "", pairs)  # noqa: FBT003
+        return
     listed = list(listed_files(block.text))
     for offset, path, note in listed:
         # A tree often starts from the repository's own folder.

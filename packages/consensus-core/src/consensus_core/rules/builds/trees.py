@@ -7,6 +7,15 @@ _ENTRY = re.compile(r"(?P<indent>(?:[\s│├└─┃┣┗━]|[|`+]--?|\|)*)(
 _NAME = re.compile(r"[\w.@*{<\[/][^\s=;\"'`:]*")
 _NOTE = re.compile(r"$|\s+(?:#|//|\(|\[|<-|←|—|--?\s)|\s{2}")
 _FILE_COMMENT = re.compile(r"\s*(?://|#|--|/\*|<!--)\s*(?:[Ff]ile:\s*)?(\S+)\s*(?:\*/|-->)?\s*")
+_STATUS = re.compile(r"\s*[AMD]\s+(\S+)(?:\s+[#(].*)?\s*")
+_PATCHED = re.compile(r"\+\+\+ b/(\S+)\s*")
+
+
+def marked_files(code: str) -> list[tuple[int, str]]:
+    """Give the offset in lines and the path of each file of a patch, or of git's short status."""
+    lines = [(offset, line) for offset, line in enumerate(code.splitlines()) if line.strip()]
+    form = _STATUS if all(_STATUS.fullmatch(line) for _, line in lines) else _PATCHED
+    return [(offset, found[1]) for offset, line in lines if (found := form.fullmatch(line))]
 
 
 def listed_files(code: str) -> Iterator[tuple[int, str, str]]:

@@ -12,6 +12,7 @@ from typing import Literal, TypeAlias
 
 import attrs
 
+from consensus_core.rules.builds.absences import needs_no_work
 from consensus_core.rules.builds.blocks import PlanBlock
 from consensus_core.rules.builds.cues import PATH, cues
 from consensus_core.rules.builds.intents import Intent
@@ -93,7 +94,8 @@ def settle(
         if wish.firm:
             # A step that lists its files has listed the new ones.
             detail = block.parent in about_a_file and wish.intent is not Intent.OBJECT
-            return exists or (wish.certainty is plainest[step] and not detail)
+            unlisted = plainest[step] is Certainty.LISTED and _is_loose(wish)
+            return not unlisted and (exists or (wish.certainty is plainest[step] and not detail))
         if plainest[step] is not Certainty.IMPLIED:
             return False
         if not understood:
@@ -109,6 +111,12 @@ def settle(
         return attrs.evolve(wish, wish="example" if unread else "mention")
 
     return [wish if wish.wish != "change" or stands(wish) else withdrawn(wish) for wish in wishes]
+
+
+def _is_loose(wish: FileWish) -> bool:
+    """Tell "remove `notes.txt`" in a title, which may mean that the program stops writing it."""
+    is_bare = wish.sentence.block.kind == "heading" and "/" not in wish.name.written
+    return is_bare and wish.intent is Intent.OBJECT and "DP" in cues(wish.sentence.masked)
 
 
 def _wish(
@@ -135,11 +143,16 @@ def _is_doubtful(
     sentence: Sentence, name: PathName, intent: Intent, certainty: Certainty, index: PathIndex
 ) -> bool:
     """Tell a name that may be no file to change, such as one that the product writes."""
+    if needs_no_work(name, sentence, index):
+        return True
     wide = name.is_folder or name.is_glob
     at_home = bool(name.paths) or not index.known or index.has_folder_for(name.written)
     if wide:
-        moved_there = sentence.masked.count(PATH) == 1 and "D" in cues(sentence.masked)
-        return not certainty or not at_home or (intent is Intent.PLACE and moved_there)
+        letters = cues(sentence.masked)
+        moved_there = intent is Intent.PLACE and letters.count("P") == 1 and "D" in letters
+        # "Update `fixtures/` (those with the old key, if any)" may come to no file at all.
+        hedged = bool(re.search(r"P\([^)]*O", letters))
+        return not certainty or not at_home or moved_there or hedged
     if len(name.paths) > _MOST_NAMESAKES:
         return intent is not Intent.OBJECT and certainty is not Certainty.LISTED
     if at_home or "/" not in name.written:
