@@ -114,7 +114,7 @@ def _with_versions(
 ) -> tuple[history.Logged, tuple[str, ...]]:
     """Read a commit, and a file's versions before it. Starting git is most of what `why` costs."""
     listed = _file_log(repository, commit, path, _VERSIONS + 1) if path else b""
-    first = history.parse(listed)[:1]
+    first = history.parse(listed.partition(b"\n")[0])
     if first and first[0].id == commit and not first[0].parents[1:]:
         return first[0], _ids(listed, skipped=1)
     # The log of a file follows every parent of a merge, and only the first one counts.
