@@ -121,3 +121,20 @@ def test_with_no_identity_set_the_latest_commits_author_is_the_builder(repo, mon
     write(repo, {"loose": "1\n"})
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
     assert paths(take(repo, since=since).files) == ["committed", "loose"]
+
+
+def test_a_shallow_clone_is_refused_where_it_would_give_a_false_diff(repo, tmp_path):
+    commit(repo, {"old.py": "old\n"})
+    git(repo, "checkout", "--quiet", "-b", "limits")
+    commit(repo, {"a.py": "a\n"})
+    git(repo, "checkout", "--quiet", "main")
+    commit(repo, {"theirs.py": "theirs\n"})
+    clone = tmp_path / "clone"
+    git(tmp_path, "clone", "--quiet", "--depth=1", "--no-single-branch", repo.as_uri(), "clone")
+    git(clone, "checkout", "--quiet", "limits")
+
+    for commits in ("HEAD", "main..HEAD", None):
+        with pytest.raises(NotFound, match="too shallow"):
+            take(clone, commits)
+    git(clone, "fetch", "--quiet", "--deepen=1")
+    assert paths(take(clone, "main..HEAD").files) == ["a.py"]

@@ -168,3 +168,28 @@ def test_a_squash_by_another_author_needs_more_lines_than_the_builders_own(
     shop.report()
     shop.squash("limits", author)
     assert [*shop.credited("app/limits.py")] == ours
+
+
+def test_a_shallow_clone_does_not_credit_its_first_commit_with_older_lines(shop, tmp_path):
+    on_branch(shop)
+    shop.git("clone", "--quiet", "--depth=1", shop.folder.as_uri(), str(tmp_path / "clone"))
+    shop.folder = tmp_path / "clone"
+    shop.git("config", "blame.showRoot", "true")
+    with pytest.raises(NotFound, match="too shallow"):
+        shop.why("app/billing.py:1")
+    with pytest.raises(NotFound, match="too shallow"):
+        shop.why("HEAD")
+    assert [each.match for each in shop.why(shop.git("rev-parse", "HEAD"))] == ["commit"]
+
+
+def test_a_report_that_takes_in_another_plans_commits_says_so(shop):
+    other = shop.me.create_plan(title="Docs", text="1. Update `docs/api.md`.").id
+    shop.me.sign_off(id=other, verdict="approve", revision=1)
+    on_branch(shop)
+    shop.commit({"docs/api.md": "# The API\n"})
+
+    (warning,) = shop.report(Id=other, Revision=1).warnings
+    named = shop.report(Id=other, Revision=1, Commits="HEAD")
+
+    assert (warning.kind, shop.plan in warning.text) == ("others", True)
+    assert (named.warnings, named.flags) == ((), ())

@@ -11,11 +11,11 @@ import attrs
 from consensus_core.adapters.files.writing import trying_to
 from consensus_core.adapters.git import diffs, history, snapshots
 from consensus_core.adapters.git.repository import Repository
-from consensus_core.rules.builds.origins import CodeOrigin, read_place
+from consensus_core.rules.builds.origins import HASH, CodeOrigin, read_place
 from consensus_core.rules.errors import NotFound, Unavailable
 
 # No guess at moved or copied lines, and no ignored commits: each would credit the wrong one.
-_BLAME = ("blame", "--porcelain", "-w", "--no-textconv", "--no-ignore-revs-file")
+_BLAME = ("blame", "--porcelain", "-w", "--no-textconv", "--no-ignore-revs-file", "--no-root")
 _VERSIONS = 20
 _RAW = ("--raw", "--no-abbrev", "--no-renames", "--no-show-signature", "--no-color")
 _ID = re.compile(r"\b[0-9a-f]{40,64}\b")
@@ -42,6 +42,10 @@ def trace(repository: Repository, target: str) -> CodeOrigin | None:
     if place := read_place(target):
         return with_changes(repository, blamed(repository, *place))
     commit = history.resolve(repository, target)
+    if commit and commit in history.shallow_ends(repository):
+        if HASH.fullmatch(target):
+            return None  # it can still be looked up by its hash
+        raise history.too_shallow(f"what {target} changed")
     return _of_commit(repository, commit) if commit else None
 
 
@@ -64,6 +68,8 @@ def blamed(repository: Repository, name: str, line: int) -> Blamed:
     code = diffs.text_of(answer.partition(b"\n\t")[2].rstrip(b"\r\n"))
     if not commit.strip("0"):
         return Blamed(None, path, line, code)
+    if b"\nboundary\n" in answer and commit in history.shallow_ends(repository):
+        raise history.too_shallow(f"which commit wrote line {line} of {name}")
     quoted = re.findall(rb"(?m)^filename (.*)", answer)[0]
     if quoted.startswith(b'"'):
         quoted = codecs.decode(quoted[1:-1], "unicode_escape").encode("latin-1")

@@ -78,7 +78,22 @@ def ends_of(repository: Repository, commits: str) -> tuple[str | None, str]:
         raise NotFound(f"the commit {next(unknown)} does not exist in the repository")
     if not first or ids[0] == parent:
         return parent, head
-    return merge_base(repository, ids[0], head) or ids[0], head
+    if (base := merge_base(repository, ids[0], head)) is None and shallow_ends(repository):
+        raise too_shallow(f"where {last} left {first[0]}")
+    return base or ids[0], head
+
+
+def shallow_ends(repository: Repository) -> list[str]:
+    """List the commits whose parents a shallow clone lacks. Git shows them as first commits."""
+    listing = repository.top / repository.ask("rev-parse", "--git-path", "shallow")
+    with suppress(FileNotFoundError):
+        return listing.read_text().split()
+    return []
+
+
+def too_shallow(unknown: str) -> NotFound:
+    """Say what a shallow clone cannot tell."""
+    return NotFound(f"this clone is too shallow to tell {unknown}; run git fetch --unshallow")
 
 
 def merge_base(repository: Repository, *commits: str) -> str | None:

@@ -30,6 +30,8 @@ def take(repository: Repository, wanted: BuildRange, *, listed: bool = True) -> 
     if tip and wanted.since:
         base = history.start_since(repository, tip, wanted.since)
     elif (base := tip and history.fork_point(repository, tip)[0]) is None and tip:
+        if history.shallow_ends(repository):
+            raise history.too_shallow("where the branch began")
         raise NotFound("no default branch was found to compare with; name the commits")
     with working_tree(repository) as (scratch, tree):
         return _snapshot(scratch, wanted, base, tip, tree, listed=listed)
@@ -65,6 +67,8 @@ def _snapshot(
     *,
     listed: bool,
 ) -> Snapshot:
+    if head and not base and history.shallow_ends(repository):
+        raise history.too_shallow("what came before the build")
     uncommitted = tree != head and tree != repository.head()
     author = history.author(repository) if listed else ""
     logged = (

@@ -115,7 +115,7 @@ def _traced(call: Call, homes: Sequence[Project], target: str) -> CodeOrigin | N
             refusal = missing
     if place:
         advice = "run `consensus why` in a checkout of it"
-        raise refusal or NotFound(f"no project's folder has the file {place[0]}; {advice}")
+        raise refusal or NotFound(f"no project's folder has the file {place[0]} in git; {advice}")
     return None
 
 

@@ -117,6 +117,13 @@ def of_diff(diff: Snapshot) -> Iterator[BuildWarning]:
         yield BuildWarning("others", f"{text} A further report would take them in.")
 
 
+def of_shared_commits(plan_ids: Sequence[str]) -> Iterator[BuildWarning]:
+    """Warn that the work since an approval has taken in the builds of other plans."""
+    if plan_ids:
+        text = f"The diff has commits that were also reported for {_some(plan_ids)}."
+        yield BuildWarning("others", f"{text} Name this build's own in Commits.")
+
+
 def of_leftovers(paths: Sequence[str]) -> Iterator[BuildWarning]:
     """Warn of the files that a run which did not finish has left in a build."""
     if paths:

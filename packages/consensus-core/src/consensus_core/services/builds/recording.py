@@ -6,7 +6,7 @@ from urllib.parse import unquote
 import attrs
 
 from consensus_core.kernel.call import Call
-from consensus_core.rules.builds import line_anchors, rounds
+from consensus_core.rules.builds import fingerprints, line_anchors, rounds
 from consensus_core.rules.builds.results import BuildCheck
 from consensus_core.rules.builds.rounds import BuildRound
 from consensus_core.rules.builds.snapshots import Snapshot
@@ -21,6 +21,8 @@ from consensus_core.rules.values import recast
 from consensus_core.services.builds import agreement, evidence, logs
 from consensus_core.services.builds.agreement import Agreed
 from consensus_core.services.builds.evidence import Taken
+
+_MOST_SHARING = 10
 
 
 def checked(call: Call, agreed: Agreed, diff: Snapshot, claims: Sequence[Step] = ()) -> BuildCheck:
@@ -54,6 +56,9 @@ def record(
         warnings=(
             *rounds.of_approval(agreed.approvals, agreed.revision),
             *rounds.of_diff(taken.diff),
+            *rounds.of_shared_commits(
+                () if build.commits else _sharing(call, project, agreed, taken)
+            ),
             *rounds.of_leftovers(sorted(paths[each] for each in leftovers)),
         ),
         run=build.run if taken.source == "run" else None,
@@ -65,6 +70,13 @@ def record(
     call.db.builds.save(plan.id, [new])
     _carry_line_threads(call, plan, log, new)
     return log, new
+
+
+def _sharing(call: Call, project: Project, agreed: Agreed, taken: Taken) -> list[str]:
+    """Find the other plans for which some of a diff's commits were reported."""
+    marks = [fingerprints.of_authored(each) for each in taken.diff.commits]
+    having = call.db.builds.having(marks, [project.id], _MOST_SHARING) if marks else []
+    return sorted({other for other, _ in having} - {part.plan for part in agreed.parts})
 
 
 def _check(
