@@ -48,3 +48,16 @@ def test_a_file_that_only_became_executable_has_changed():
     (file,) = diff("+a").files
     later = Snapshot(files=(attrs.evolve(file, mode="100755"),))
     assert changes(diff("+a"), later) == [("a.py", "changed", [])]
+
+
+def added(limit, *paths):
+    lines = (f"+request_limit = {limit}", "+burst_size = 10", "+pause_seconds = 5")
+    return Snapshot(files=tuple(FileDiff(p, "added", hunks=(Hunk(0, 1, lines=lines),)) for p in paths))  # fmt: skip
+
+
+def test_a_new_file_that_was_renamed_shows_only_its_edits_unless_two_could_be_it():
+    edits = [("removed", "request_limit = 600", None), ("added", "request_limit = 60", 1)]
+
+    assert changes(added(600, "a.py"), added(60, "b.py")) == [("b.py", "changed", edits)]
+    assert changes(added(60, "a.py"), added(60, "b.py")) == [("b.py", "changed", [])]
+    assert len(changes(added(60, "a.py"), added(60, "b.py", "c.py"))) == 3

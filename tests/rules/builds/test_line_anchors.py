@@ -80,3 +80,15 @@ def test_an_edited_line_is_followed_if_no_other_could_be_meant():
 def test_a_very_long_or_wordless_line_is_not_followed_through_an_edit():
     assert carried(["+" + "x" * 301], 1, ["+" + "x" * 302]) is None
     assert carried(["+return None"], 1, ["+return None;"]) is None
+
+
+@pytest.mark.parametrize(("other", "path"), [("+burst_size = 10", "b.py"), ("+user_count = 1", None)])  # fmt: skip
+def test_a_thread_follows_a_new_file_to_its_new_name_but_not_into_a_lookalike(other, path):
+    def adding(name, *lines):
+        file = FileDiff(name, "added", hunks=(Hunk(0, 1, lines=lines),))
+        return evolve(built(), diff=Snapshot(files=(file,)))
+
+    old = adding("a.py", LIMIT, "+burst_size = 10")
+    anchor = carry(place(old, "a.py", 1, "new"), old, adding("b.py", LIMIT, other))
+
+    assert (None if anchor.gone else anchor.path) == path

@@ -1,5 +1,6 @@
 """What changed from one round of a build to a later one."""
 
+from collections import Counter
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 from typing import Literal
@@ -7,6 +8,7 @@ from typing import Literal
 import attrs
 
 from consensus_core.rules.builds.diffs import FileDiff
+from consensus_core.rules.builds.fingerprints import is_distinctive
 from consensus_core.rules.builds.snapshots import Snapshot
 
 
@@ -33,6 +35,8 @@ def between(earlier: Snapshot, later: Snapshot) -> tuple[RoundChange, ...]:
     if earlier.trouble or later.trouble:
         return ()
     old, new = ({file.path: file for file in side.files} for side in (earlier, later))
+    for before, after in renamed(earlier, later).items():
+        old[after] = old.pop(before)
     found = []
     for path in sorted({*old, *new}):
         a, b = old.get(path), new.get(path)
@@ -42,11 +46,36 @@ def between(earlier: Snapshot, later: Snapshot) -> tuple[RoundChange, ...]:
             found.append(RoundChange(path=path, status="new" if b else "dropped", lines=lines))
         elif (
             lines
-            or (a.status, a.mode) != (b.status, b.mode)
+            or (a.path, a.status, a.mode) != (b.path, b.status, b.mode)
             or (not is_readable and a.blob != b.blob)
         ):
             found.append(RoundChange(path=path, status="changed", lines=lines))
     return tuple(found)
+
+
+def renamed(earlier: Snapshot, later: Snapshot) -> dict[str, str]:
+    """Pair the new files that a later round has under another name, with most of their lines.
+
+    Git sees no rename there, since each round is compared with the code before the build.
+    """
+    gone, come = _added_only_in(earlier, later), _added_only_in(later, earlier)
+    pairs = [
+        (before, after)
+        for before, a in gone.items()
+        for after, b in come.items()
+        if 2 * len(a & b) > max(len(a), len(b))
+    ]
+    counts = Counter(path for pair in pairs for path in pair)
+    return {before: after for before, after in pairs if counts[before] == counts[after] == 1}
+
+
+def _added_only_in(diff: Snapshot, other: Snapshot) -> dict[str, set[str]]:
+    shared = {file.path for file in other.files}
+    return {
+        file.path: {text.strip() for _, text in file.added_lines() if is_distinctive(text)}
+        for file in diff.files
+        if file.status == "added" and file.path not in shared
+    }
 
 
 def _lines(old: FileDiff | None, new: FileDiff | None) -> Iterator[ChangedLine]:

@@ -7,6 +7,7 @@ import attrs
 
 from consensus_core.rules.builds.diffs import FileDiff
 from consensus_core.rules.builds.fingerprints import is_distinctive, own_words
+from consensus_core.rules.builds.interdiff import renamed
 from consensus_core.rules.builds.rounds import BuildRound
 from consensus_core.rules.errors import Invalid
 from consensus_core.rules.plans.builds import LineAnchor, Side
@@ -41,6 +42,9 @@ def carry(anchor: LineAnchor, old: BuildRound, new: BuildRound) -> LineAnchor:
     """Find an anchor's line in a later round, edited or not, or say that it is gone."""
     before = next((file for file in old.diff.files if file.path == anchor.path), None)
     after = before and next((f for f in new.diff.files if {*f.paths} & {*before.paths}), None)
+    if before and not after:
+        path = renamed(old.diff, new.diff).get(before.path)
+        after = next((file for file in new.diff.files if file.path == path), None)
     if new.diff.trouble or (after and (new.diff.cut_short or after.path in new.diff.left_out)):
         return anchor  # this round shows nothing either way
     if before and after and (line := _followed(anchor, before, after)):
