@@ -125,3 +125,15 @@ def test_the_mcp_server_sends_its_own_worktrees_diff_and_not_a_models(me, repo, 
         key for tool in ask("tools/list")["tools"] for key in tool["inputSchema"]["properties"]
     }
     assert offered.isdisjoint({"Snapshot", "Origin"})
+
+
+@once
+def test_build_shows_a_rename_and_a_claim_that_fits_no_step(me, repo):
+    shop = Shop(me, repo)
+    shop.git("mv", "docs/api.md", "docs/http.md")
+    shop.report(Steps=[{"Title": "Load testing", "Status": "skipped"}])
+
+    shown = run("build", shop.plan).stdout
+
+    assert "docs/http.md  +0 -0, renamed" in shown
+    assert "The agent also says\n     Load testing: skipped" in shown

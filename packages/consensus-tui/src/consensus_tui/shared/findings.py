@@ -29,6 +29,14 @@ def say(checked: answers.WorkCheck | answers.BuildReported) -> None:
             output.say(f"{'':<11}{source(flag)}: {output.brief(flag.quote, 200)}", dim=True)
     if not (checked.flags or any(each.kind == "no diff" for each in checked.warnings)):
         output.say("Nothing is flagged.")
+    _say_steps(checked)
+    if checked.incidental:
+        output.say("\nAlso changed, and not flagged", bold=True)
+    for other in checked.incidental:
+        output.say(f"     {_line(other.path)}  {other.reason}", dim=True)
+
+
+def _say_steps(checked: answers.WorkCheck | answers.BuildReported) -> None:
     if checked.steps:
         output.say("\nSteps", bold=True)
     for step in checked.steps:
@@ -37,11 +45,12 @@ def say(checked: answers.WorkCheck | answers.BuildReported) -> None:
         output.say(f"     {EVIDENCE[step.evidence]}{claim}", dim=True)
         for file in step.files:
             did = f"+{file.added} -{file.removed}" if file.status else "not changed"
-            output.say(f"     {_line(file.path)}  {did}", dim=True)
-    if checked.incidental:
-        output.say("\nAlso changed, and not flagged", bold=True)
-    for other in checked.incidental:
-        output.say(f"     {_line(other.path)}  {other.reason}", dim=True)
+            kind = f", {file.status}" if file.status in ("renamed", "deleted") else ""
+            output.say(f"     {_line(file.path)}  {did}{kind}", dim=True)
+    if checked.unmatched_claims:
+        output.say("\nThe agent also says", bold=True)
+    for said in checked.unmatched_claims:
+        output.say(f"     {output.brief(said.title, 100)}: {said.status}", dim=True)
 
 
 def source(flag: answers.BuildFlag) -> str:
