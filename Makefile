@@ -101,8 +101,8 @@ install: ## Put the command in PREFIX/bin, with an environment of its own.
 uninstall: ## Your plans stay in their home.
 	rm -rf "$(APP)" "$(PREFIX)/bin/consensus"
 
-constraints: $(VENV)/.dev-ready ## Pin the versions that are installed now.
-	$(BIN)/python -m pip freeze --exclude-editable > constraints.txt
+constraints: $(VENV)/.dev-ready ## Pin the versions that are installed now. Pins for other systems stay.
+	$(BIN)/python scripts/pin_versions.py
 
 $(VENV)/.ready: pyproject.toml constraints.txt
 	$(NEW_VENV) $(VENV)
