@@ -21,7 +21,7 @@ def repinned(before: Iterable[str], installed: Iterable[str]) -> list[str]:
             else:
                 lines.append(line)
     lines += [line + markers.get(_name(line), "") for line in installed]
-    return sorted(lines, key=lambda line: (_name(line), line))
+    return sorted(lines, key=lambda line: (Requirement(line).name.lower(), line))
 
 
 def _name(line: str) -> str:
