@@ -69,8 +69,9 @@ def work(
     folder = _made(home_path(path))
     url = postgresql_url(location := database or home_database(folder), "a worker")
     client, supervisor = _local(location, folder, resume=False, warns=True)
-    with client:
-        asyncio.run(TaskQueue(url, supervisor, concurrency).work(ready))
+    # psycopg cannot use the loop that Windows would choose. Elsewhere this is the usual one.
+    with client, asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+        runner.run(TaskQueue(url, supervisor, concurrency).work(ready))
 
 
 def connect(url: str, *, token: str | None = None, service: str | None = None) -> Client:
