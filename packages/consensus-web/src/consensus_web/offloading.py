@@ -19,7 +19,7 @@ from werkzeug.test import run_wsgi_app
 
 import consensus_core
 from consensus_core import Unavailable, offload, registry
-from consensus_core.rules import limits
+from consensus_core.rules import limits, platforms
 from consensus_core.rules.settings import ServerSettings
 from consensus_web import logs, request_checks, rest
 from consensus_web.app import create_app
@@ -99,7 +99,7 @@ class Helpers:
     def _start(self) -> subprocess.Popen[bytes]:
         pipes: Any = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
         command = [sys.executable, "-P", "-m", __name__]
-        helper = subprocess.Popen(command, start_new_session=True, **pipes)  # noqa: S603
+        helper = subprocess.Popen(command, **platforms.detached(), **pipes)  # noqa: S603
         _send(helper.stdin, self._briefing, b"")
         return helper
 

@@ -127,14 +127,14 @@ class Checkout:
 
 def git_lines(folder: Location, *arguments: str) -> list[str]:
     """Give git's answer as lines; none if it fails, or is not installed."""
+    from consensus_core.adapters.processes.starting import start  # noqa: PLC0415
+
+    nothing = subprocess.DEVNULL
     try:
-        answer = subprocess.run(  # noqa: S603
-            ["git", *arguments],  # noqa: S607
-            cwd=folder,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            check=True,
+        git = start(
+            ["git", *arguments], folder, stdin=nothing, stdout=subprocess.PIPE, stderr=nothing
         )
-    except (OSError, subprocess.CalledProcessError):
+    except OSError:
         return []
-    return [os.fsdecode(line) for line in answer.stdout.splitlines()]
+    answer, _ = git.communicate()
+    return [] if git.returncode else [os.fsdecode(line) for line in answer.splitlines()]

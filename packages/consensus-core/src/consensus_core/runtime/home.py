@@ -13,7 +13,7 @@ import attrs
 
 from consensus_core.client.client import Client
 from consensus_core.kernel.extras import needing
-from consensus_core.rules import limits
+from consensus_core.rules import limits, platforms
 from consensus_core.rules.access.callers import Credentials
 from consensus_core.rules.errors import Conflict, Invalid, NotFound, Unavailable
 from consensus_core.rules.wire import SPARSE, WireError, from_wire, to_wire
@@ -215,7 +215,7 @@ def open_page(url: str) -> bool:
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
-        start_new_session=True,
+        **platforms.detached(),
     )
     return True
 

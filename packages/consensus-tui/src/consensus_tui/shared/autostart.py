@@ -8,6 +8,7 @@ from importlib.util import find_spec
 from filelock import FileLock
 
 from consensus_core import Home, Unavailable
+from consensus_core.rules import platforms
 
 _PATIENCE_SECONDS = 60
 
@@ -37,7 +38,7 @@ def _start(home: Home, *options: str) -> str | None:
             stdin=subprocess.DEVNULL,
             stdout=log,
             stderr=log,
-            start_new_session=True,
+            **platforms.detached(),
         )
     deadline = time.monotonic() + _PATIENCE_SECONDS
     while server.poll() is None and time.monotonic() < deadline:

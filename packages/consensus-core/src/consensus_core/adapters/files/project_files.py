@@ -9,8 +9,9 @@ from pathlib import Path
 
 import regex
 
-from consensus_core.adapters import processes
 from consensus_core.adapters.files.writing import replace, trying_to
+from consensus_core.adapters.processes import running
+from consensus_core.adapters.processes.ending import MARK
 from consensus_core.ports import Stop
 from consensus_core.rules import limits
 from consensus_core.rules.errors import Forbidden, Invalid, NotFound, Unavailable
@@ -28,7 +29,7 @@ class ProjectFiles:
 
     def __init__(self, scope: Scope, stop: Stop, run_id: str, withheld: Sequence[str]) -> None:
         self._scope, self._stop, self._root = scope, stop, Path(scope.folder).resolve()
-        self._variables = {**dict.fromkeys(withheld, ""), processes.MARK: run_id}
+        self._variables = {**dict.fromkeys(withheld, ""), MARK: run_id}
 
     def paths(self, pattern: str) -> Iterator[str]:
         """List the files that a glob matches. Links are not followed."""
@@ -81,7 +82,7 @@ class ProjectFiles:
     def run(self, command: str) -> tuple[int, str]:
         """Run a listed command. Give its exit code, and the end of what it printed."""
         lines: deque[str] = deque(maxlen=_COMMAND_LINES)
-        ended = processes.run(
+        ended = running.run(
             self._scope.command(command),
             lambda line: lines.append(line[-20 * limits.KB :]),
             self._stop,

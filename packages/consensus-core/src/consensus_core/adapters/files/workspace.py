@@ -73,6 +73,6 @@ class Folders:
     def end_leftovers(self, run_id: str) -> None:
         """End any process that a run started. Without the extra, no run was started here."""
         with suppress(ModuleNotFoundError):
-            from consensus_core.adapters import processes
+            from consensus_core.adapters.processes import ending
 
-            processes.end_orphans(run_id)
+            ending.end_orphans(run_id)

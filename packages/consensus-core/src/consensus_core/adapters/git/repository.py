@@ -4,7 +4,6 @@ import json
 import os
 import re
 import shutil
-import signal
 import subprocess
 from contextlib import suppress
 from pathlib import Path
@@ -15,6 +14,7 @@ from typing import Self
 import attrs
 
 from consensus_core.adapters.files.writing import trying_to
+from consensus_core.adapters.processes.starting import start
 from consensus_core.rules.errors import Unavailable
 
 _SECONDS = 60
@@ -114,14 +114,14 @@ class Repository:
         if self.is_shadow:
             environment |= {"GIT_DIR": str(self.git_folder), "GIT_WORK_TREE": str(self.top)}
         with TemporaryFile() as out, TemporaryFile() as errors, trying_to(f"run git in {self.top}"):
-            with subprocess.Popen(  # noqa: S603
-                ["git", "-c", "core.quotePath=false", *arguments],  # noqa: S607
-                cwd=self.top,
+            # It has no terminal, so ssh cannot ask for a password.
+            with start(
+                ["git", "-c", "core.quotePath=false", *arguments],
+                self.top,
                 env=environment,
                 stdin=subprocess.PIPE,
                 stdout=out,
                 stderr=errors,
-                start_new_session=True,  # with no terminal, ssh cannot ask for a password
             ) as ended:
                 _finish(ended, given)
             out.seek(0)
@@ -140,9 +140,11 @@ def _finish(process: subprocess.Popen[bytes], given: bytes) -> None:
     is_late = Event()
 
     def end() -> None:
+        from consensus_core.adapters.processes import ending  # noqa: PLC0415 (slow to load)
+
         is_late.set()
-        with suppress(ProcessLookupError):
-            os.killpg(process.pid, signal.SIGKILL)  # its hooks too
+        if process.returncode is None:
+            ending.kill(session=process.pid)  # its hooks too
 
     timer = Timer(_SECONDS, end)
     timer.daemon = True

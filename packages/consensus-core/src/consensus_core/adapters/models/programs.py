@@ -1,12 +1,12 @@
 """What the agent programs share: how one is started, and how its end is read."""
 
 import json
-import shutil
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from tempfile import TemporaryDirectory
 
-from consensus_core.adapters import processes
+from consensus_core.adapters.processes import running, starting
+from consensus_core.adapters.processes.ending import MARK
 from consensus_core.ports import Listener, Stop
 from consensus_core.rules.errors import Unavailable
 from consensus_core.rules.runs.connections import Connection
@@ -22,12 +22,12 @@ def start(
     request: Request,
     on_line: Callable[[str], None],
     stop: Stop,
-) -> processes.Ended:
+) -> running.Ended:
     """Run a connection's program on a request: in the project's folder, or else an empty one."""
     variables, access = {"CONSENSUS_MODEL": connection.model}, request.access
     if access:
         variables |= {
-            processes.MARK: access.run,
+            MARK: access.run,
             "CONSENSUS_SERVER": access.server,
             TOKEN: access.token,
             "CONSENSUS_PROJECT": access.project,
@@ -36,14 +36,14 @@ def start(
         }
     with ExitStack() as stack:
         scope = access.scope if access else None
-        folder = scope.folder if scope else stack.enter_context(TemporaryDirectory())
+        folder = scope.folder if scope else stack.enter_context(_empty_folder())
         command = [*connection.program, *options]
-        return processes.run(
+        return running.run(
             command, on_line, stop, folder=folder, variables=variables, given=request.prompt
         )
 
 
-def conclude(ended: processes.Ended, listener: Listener, failure: str = "") -> None:
+def conclude(ended: running.Ended, listener: Listener, failure: str = "") -> None:
     """Fail if a program did. `failure` is its own word for why."""
     listener.exits(ended.code)
     if ended.code or failure:
@@ -65,7 +65,7 @@ def events_to(follow: Callable[[Json], None], listener: Listener) -> Callable[[s
 
 def find(connection: Connection) -> str:
     """Give the path of a connection's program."""
-    if path := shutil.which(connection.program[0]):
+    if path := starting.find(connection.program[0]):
         return path
     raise Unavailable(f"{connection.program[0]} is not a program on the server's PATH")
 
@@ -74,9 +74,12 @@ def version(connection: Connection, stop: Stop) -> str:
     """Ask a program its version, which does not show that it is signed in."""
     find(connection)
     lines: list[str] = []
-    with TemporaryDirectory() as folder:
+    with _empty_folder() as folder:
         command = [*connection.program, "--version"]
-        conclude(
-            processes.run(command, lines.append, stop, folder=folder, variables={}), Listener()
-        )
+        conclude(running.run(command, lines.append, stop, folder=folder, variables={}), Listener())
     return "".join(lines[:1]).strip()
+
+
+def _empty_folder() -> "TemporaryDirectory[str]":
+    # Windows may hold a folder for a moment after the program that was in it has ended.
+    return TemporaryDirectory(ignore_cleanup_errors=True)

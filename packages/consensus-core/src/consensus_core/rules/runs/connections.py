@@ -1,13 +1,12 @@
 """A connection: how to reach one model."""
 
 import re
-import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Literal, TypeAlias
 
 import attrs
 
-from consensus_core.rules import limits
+from consensus_core.rules import limits, platforms
 from consensus_core.rules.errors import Invalid, Unavailable
 from consensus_core.rules.wire import HIDDEN, SPARSE, wire_name
 
@@ -219,7 +218,7 @@ def with_model_from(connection: Connection, offered: Sequence[str]) -> Connectio
 def split(line: str, name: str) -> list[str]:
     """Split a command line into words. Of a shell, only its quoting applies."""
     try:
-        return shlex.split(line)
+        return platforms.split(line)
     except ValueError as error:
         raise Invalid(f"{name} cannot be split into words: {str(error).lower()}") from None
 
