@@ -33,6 +33,8 @@ from consensus_web.page import sample
 _ADDRESSES = {"Local": "127.0.0.1", "Public": "0.0.0.0"}  # noqa: S104
 _IN_MEMORY = re.compile(r"(sqlite[^:]*:///?)?(:memory:)?(\?.*)?")
 _BACKLOG = 2048
+# On Windows, gevent keeps a thread for each pipe that it reads. Past its usual ten, others wait.
+_MOST_THREADS = 256
 _OBJECTS_BETWEEN_COLLECTIONS = 20_000
 # How long the requests under way have to finish. Streams never do, and are cut.
 _GRACE_SECONDS = 0.2
@@ -66,12 +68,13 @@ def run(
     browse: bool,
     log_format: str = "text",
 ) -> None:
-    """Serve a home until Ctrl-C or SIGTERM."""
+    """Serve a home until Ctrl-C, SIGTERM or `consensus stop`."""
     logs.configure(log_format)
     say = _logger.info if log_format == "json" else click.echo
     stop = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         gevent.signal_handler(number, stop.set)
+    gevent.get_hub().threadpool.maxsize = _MOST_THREADS
     # Settled once, since every helper must open the very same one.
     database = database or Home(home).database()
     with consensus_core.home(home, database=database) as client:
@@ -108,7 +111,7 @@ def run(
         gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         with (
             _owner_token(client, Home(home), needed=not settings.trusts_requests) as token,
-            Home(home).serving(port, instance, token),
+            Home(home).serving(port, instance, token, stop=stop.set),
         ):
             reach = "this machine only" if settings.scope == "Local" else "open to the network"
             say(f"Consensus is at {address} ({reach}). Ctrl-C stops it.")

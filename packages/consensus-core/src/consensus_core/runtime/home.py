@@ -6,6 +6,8 @@ import re
 import stat
 import subprocess
 import sys
+import time
+from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
@@ -23,6 +25,7 @@ from consensus_core.runtime.factory import Location
 # Names the home's own server, or its database, when another is the default.
 _OWN = "home"
 _SERVER_NAME = re.compile(r"[A-Za-z0-9._-]{1,40}")
+_STOP_SECONDS = 30
 
 
 @attrs.frozen
@@ -108,16 +111,44 @@ class Home:
         found = running(self.path)
         return found.pid if found else None
 
+    def stop_server(self) -> bool:
+        """Have the home's own server stop, and wait until it has. False if none was running."""
+        from consensus_core.adapters.files.discovery import ask_to_stop, running
+
+        if (found := running(self.path)) is None:
+            return False
+        if found.can_be_asked:
+            ask_to_stop(self.path, found)
+        else:
+            with needing("stopping a server", "sql"):
+                from consensus_core.adapters.processes.ending import end_listener
+
+            end_listener(found.pid, found.port)
+        deadline = time.monotonic() + _STOP_SECONDS
+        while running(self.path) == found:
+            if time.monotonic() > deadline:
+                raise Unavailable(
+                    f"the server, process {found.pid}, has not stopped in {_STOP_SECONDS} s"
+                )
+            time.sleep(0.05)
+        return True
+
     def serving(
-        self, port: int, instance: str, token: str | None = None
+        self,
+        port: int,
+        instance: str,
+        token: str | None = None,
+        *,
+        stop: Callable[[], object] | None = None,
     ) -> AbstractContextManager[None]:
         """Let `server` find this process, whose health route answers `instance`.
 
-        `token` is left where only this user can read it, for their own commands.
+        `token` is left where only this user can read it, for their own commands. `stop` is called,
+        on another thread, when someone calls `stop_server`.
         """
         from consensus_core.adapters.files.discovery import advertised
 
-        return advertised(self.path, port, instance, token)
+        return advertised(self.path, port, instance, token, stop)
 
     def servers(self) -> dict[str, SavedServer]:
         """Give the saved servers by name."""

@@ -1,8 +1,5 @@
 """Commands for the home and the shell."""
 
-import os
-import signal
-import time
 from pathlib import Path
 
 import click
@@ -56,14 +53,9 @@ def list_(*, as_json: bool, home: Path | None) -> None:
 @home_option
 def stop(*, home: Path | None) -> None:
     """Stop the home's server, such as one that a hook started."""
-    place = Home(home)
-    if (process := place.server_process()) is None:
-        return output.say("No server is running.")
     with explained():
-        os.kill(process, signal.SIGTERM)
-    while place.server_process() == process:
-        time.sleep(0.05)
-    return output.say("Stopped.")
+        was_running = Home(home).stop_server()
+    output.say("Stopped." if was_running else "No server is running.")
 
 
 @click.command("migrate-to")
