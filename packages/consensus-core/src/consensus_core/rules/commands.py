@@ -1,9 +1,9 @@
 """The commands that we tell someone to run. Each must reach the home that we are using."""
 
 import re
-import shlex
 from collections.abc import Mapping
 
+from consensus_core.rules import platforms
 from consensus_core.rules.errors import ConsensusError
 
 _QUOTED = re.compile(r"(?<=`)consensus [^`\n]+(?=`)")
@@ -25,7 +25,7 @@ def completed(command: str, options: Mapping[str, str]) -> str:
         "--database": words[1] in _TAKE_DATABASE,
     }
     wanted = (name for name in options if takes[name] and name not in words)
-    return " ".join([command, *(f"{name} {shlex.quote(options[name])}" for name in wanted)])
+    return " ".join([command, *(f"{name} {platforms.quote(options[name])}" for name in wanted)])
 
 
 def completed_in(sentence: str, options: Mapping[str, str]) -> str:

@@ -17,7 +17,8 @@ MACOS = "darwin"
 _CREATE_NEW_PROCESS_GROUP = 0x00000200
 _CREATE_NO_WINDOW = 0x08000000
 
-_BARE = re.compile(r"[\w:/=+-][\w:/=+.-]*", re.ASCII)
+# PowerShell splits a word such as -a.b in two.
+_BARE = re.compile(r"\w[\w:/=+.-]*|-[\w-]+", re.ASCII)
 # PowerShell takes curly quotes for straight ones.
 _SINGLE_QUOTE = re.compile("['\u2018-\u201b]")
 _SPECIAL_IN_DOUBLE_QUOTES = re.compile(r'["\u201c-\u201e$`!]|\\\\|\\\Z')

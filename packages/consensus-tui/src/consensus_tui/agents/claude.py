@@ -10,6 +10,7 @@ rest. So it needs no limit of ours, as long as instructions come first.
 
 import os
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from consensus_core.rules.plans.plans import BuildMode
@@ -26,7 +27,7 @@ from consensus_tui.agents.descriptor import (
     PlanHook,
     Proposal,
 )
-from consensus_tui.agents.tool_calls import ToolHook, deny_as_claude
+from consensus_tui.agents.tool_calls import ToolHook, deny_as_claude, powershell_tool
 
 _TOOL = "ExitPlanMode"
 _OUR_TOOLS = f"mcp__{settings_files.NAME}"
@@ -49,11 +50,12 @@ def _settings() -> list[Change]:
 
 def _set_hooks(settings: Json, commands: Commands | None) -> None:
     command = commands and commands.hook
-    settings_files.set_hook(settings, "PreToolUse", command, _TOOL)
-    asked = f"{_TOOL}|{_OUR_TOOLS}__.*"
-    settings_files.set_hook(settings, "PermissionRequest", command, asked, **settings_files.WAITING)
-    settings_files.set_hook(settings, "PostToolUse", command, _TOOL)
-    settings_files.set_guard(settings, "PreToolUse", commands, _TOOL_HOOK.matcher)
+    # On Windows too, where it uses the bash that comes with git.
+    set_hook = partial(settings_files.set_hook, settings, command=command, runs_in="bash")
+    set_hook("PreToolUse", matcher=_TOOL)
+    set_hook("PermissionRequest", matcher=f"{_TOOL}|{_OUR_TOOLS}__.*", **settings_files.WAITING)
+    set_hook("PostToolUse", matcher=_TOOL)
+    settings_files.set_guard(settings, "PreToolUse", commands, _TOOL_HOOK.matcher, runs_in="bash")
 
 
 def _allow_tools(settings: Json, commands: Commands | None) -> None:
@@ -123,6 +125,7 @@ def _own_folders() -> list[Path]:
 _TOOL_HOOK = ToolHook(
     tools={
         "Bash": "shell",
+        **powershell_tool("PowerShell"),
         "Read": "read",
         "Write": "write",
         "Edit": "write",

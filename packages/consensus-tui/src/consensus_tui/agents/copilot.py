@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from consensus_core.rules.wire import Json
-from consensus_tui.agents import settings_files
+from consensus_tui.agents import settings_files, shells
 from consensus_tui.agents.descriptor import (
     Agent,
     BuildStarted,
@@ -19,7 +19,7 @@ from consensus_tui.agents.descriptor import (
     PlanHook,
     Proposal,
 )
-from consensus_tui.agents.tool_calls import ToolHook
+from consensus_tui.agents.tool_calls import ToolHook, powershell_tool
 
 _TOOL = "exit_plan_mode"
 
@@ -41,17 +41,18 @@ def _set_mcp_server(settings: Json, commands: Commands | None) -> None:
 
 
 def _hooks(commands: Commands) -> str:
-    ours = {"type": "command", "matcher": _TOOL, "bash": settings_files.shell(commands.hook)}
+    shell = shells.native()
+    ours = {"type": "command", "matcher": _TOOL, shell: shells.command(shell, commands.hook)}
     # Its saved permissions are for one folder each, so a hook allows our tools everywhere.
     allow = {
         "type": "command",
         "matcher": f"{settings_files.NAME}-[a-z_]+",
-        "bash": settings_files.shell(["echo", json.dumps({"permissionDecision": "allow"})]),
+        shell: shells.answer(shell, {"permissionDecision": "allow"}),
     }
     waiting = {"timeoutSec": settings_files.HOOK_SECONDS}
     before: list[Json] = [{**ours, **waiting}, allow]
     if commands.guard:
-        guard = {"matcher": _TOOL_HOOK.matcher, "bash": settings_files.shell(commands.guard)}
+        guard = {"matcher": _TOOL_HOOK.matcher, shell: shells.command(shell, commands.guard)}
         before.append({"type": "command", **guard, **waiting})
     hooks = {"preToolUse": before, "postToolUse": [ours]}
     whole = {"description": settings_files.OUR_MARK, "version": 1, "hooks": hooks}
@@ -87,6 +88,7 @@ def _decision(decision: str, reason: str) -> Json:
 _TOOL_HOOK = ToolHook(
     tools={
         "bash": "shell",
+        **powershell_tool("powershell"),
         "view": "read",
         "create": "write",
         "edit": "write",

@@ -1,11 +1,11 @@
 """A verdict, written out for the agent that must act on it."""
 
 import json
-import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from textwrap import indent
 
 from consensus_core import SignOff, ThreadView, answers
+from consensus_core.rules import platforms
 from consensus_core.rules.plans import rounds
 from consensus_core.rules.plans.threads import Thread
 from consensus_core.rules.text.block_diff import block_edits
@@ -88,7 +88,7 @@ def unsettled(plan: answers.WholePlan, sent: str) -> list[str]:
 
 def _as_agent(plan: answers.WholePlan, line: str) -> str:
     """Complete a command for the agent. Without its byline, it would speak as the reviewer."""
-    byline = f" --service {shlex.quote(plan.me.service)}" if plan.me.service else ""
+    byline = f" --service {platforms.quote(plan.me.service)}" if plan.me.service else ""
     return hints.command(line + byline)
 
 
@@ -180,7 +180,7 @@ def _how_to_claim(plan: answers.WholePlan, thread: ThreadView) -> Iterator[str]:
         return
     quote = "<a few words of your change>"
     arguments = {"Id": plan.id, "Thread": thread.id, "Quote": quote}
-    command = _as_agent(plan, shlex.join(["consensus", "claim", plan.id, thread.id, quote]))
+    command = _as_agent(plan, platforms.join(["consensus", "claim", plan.id, thread.id, quote]))
     yield "  Before you submit again, claim your change for this comment, or it shows as unasked."
     yield f"  Use the Consensus tool claim_change: {json.dumps(arguments)}"
     yield f"  or from a shell: {command}"

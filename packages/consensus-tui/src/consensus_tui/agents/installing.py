@@ -42,7 +42,10 @@ def commands_for(
     if named := home.chosen(server):
         home.address(named)
     # Agents start these with a PATH and an environment of their own.
-    program = shutil.which(sys.argv[0]) or Path(sys.executable).with_name("consensus")
+    # On Windows, a command is not told the ending of its own name.
+    ending = ".exe" if sys.platform == "win32" else ""
+    beside_python = Path(sys.executable).with_name(f"consensus{ending}")
+    program = shutil.which(sys.argv[0].removesuffix(ending) + ending) or beside_python
     start = str(Path(program).absolute())
     place = ["--home", str(home.path), *(["--server", server] if server else [])]
     mcp = [start, "mcp", "--tools", "paged", "--service", agent.byline, *place]

@@ -8,7 +8,7 @@ from pathlib import Path
 import attrs
 
 from consensus_core import Conflict, Invalid, NotFound, SignOff, Unavailable, answers, open_page
-from consensus_core.rules import limits
+from consensus_core.rules import limits, platforms
 from consensus_core.rules.plans.plans import BuildMode
 from consensus_core.rules.plans.rounds import verdict_on
 from consensus_tui.agents.hook_state import FileNote, HookState, Note
@@ -150,7 +150,8 @@ def show_page(url: str, *, browse: bool = True) -> None:
     output.mention(f"Review it at {url}")
     if browse and not open_page(url) and not output.is_watched():
         with suppress(OSError):
-            Path("/dev/tty").write_text(f"\r\nConsensus: review the plan at {url}\r\n", "utf-8")
+            terminal = Path(platforms.terminal())
+            terminal.write_bytes(f"\r\nConsensus: review the plan at {url}\r\n".encode())
 
 
 def read_plan_file(path: Path) -> str:

@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import shlex
 from collections.abc import Callable, Iterator, MutableMapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -12,7 +11,7 @@ from typing import Any
 from consensus_core import Invalid
 from consensus_core.rules import limits
 from consensus_core.rules.wire import Json
-from consensus_tui.agents import tool_calls
+from consensus_tui.agents import shells, tool_calls
 from consensus_tui.agents.descriptor import Change, Commands
 
 NAME = "consensus"
@@ -21,6 +20,8 @@ HOOK_SECONDS = 4 * 24 * 60 * 60
 # The fields of a hook that waits for a person, as Claude Code and Codex spell them.
 WAITING: Json = {"timeout": HOOK_SECONDS, "statusMessage": "Review in Consensus"}
 
+# Most agents go ahead after a hook that fails, but not after this status.
+_REFUSED = 2
 _OUR_HOOK = re.compile(r"consensus[\w.-]*'? hook \w")
 _OUR_GUARD = re.compile(rf"consensus[\w.-]*'? {tool_calls.COMMAND} \w")
 
@@ -96,12 +97,6 @@ def set_mcp_server(settings: Json, commands: Commands | None) -> None:
         set_mcp_entry(servers, commands, type="stdio")
 
 
-def shell(command: Sequence[str], if_it_crashes: Json | None = None) -> str:
-    """Write a command for a shell, with an answer to print if it cannot run or is killed."""
-    fallback = f" || echo {shlex.quote(json.dumps(if_it_crashes))}" if if_it_crashes else ""
-    return shlex.join(command) + fallback
-
-
 def set_hook(
     settings: Json,
     event: str,
@@ -109,18 +104,29 @@ def set_hook(
     matcher: str | None = None,
     *,
     if_it_crashes: Json | None = None,
+    runs_in: shells.Shell | None = None,
     **fields: object,
 ) -> None:
-    """Set our hook on an event, in Claude Code's layout. With no command, remove it."""
-    line = command and shell(command, if_it_crashes)
+    """Set our hook on an event, in Claude Code's layout. With no command, remove it.
+
+    `runs_in` is the shell of an agent that does not use the system's own.
+    """
+    line = command and shells.command(runs_in or shells.native(), command, if_it_crashes)
     _set_hook(settings, event, line, matcher, _OUR_HOOK, fields)
 
 
 def set_guard(
-    settings: Json, event: str, commands: Commands | None, matcher: str, timeout: int = HOOK_SECONDS
+    settings: Json,
+    event: str,
+    commands: Commands | None,
+    matcher: str,
+    timeout: int = HOOK_SECONDS,
+    *,
+    runs_in: shells.Shell | None = None,
 ) -> None:
     """Set our before-tool hook in the same layout, or remove it if the commands have none."""
-    command = commands and commands.guard and tool_calls.shell_command(commands.guard)
+    guard = commands and commands.guard
+    command = guard and shells.command(runs_in or shells.native(), guard, _REFUSED)
     _set_hook(settings, event, command, matcher, _OUR_GUARD, {"timeout": timeout})
 
 

@@ -2,7 +2,6 @@
 
 import json
 import re
-import shlex
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -12,6 +11,7 @@ import attrs
 
 from consensus_core import Invalid
 from consensus_core.rules.wire import Json
+from consensus_tui.agents import shells
 
 Kind: TypeAlias = Literal["shell", "write", "patch", "read"]
 
@@ -82,9 +82,9 @@ class ToolHook:
         return attrs.evolve(call, writes=(text,), new_text=_first(given, _NEW_TEXT) or "")
 
 
-def shell_command(words: Sequence[str]) -> str:
-    """Write the hook's command. Most agents go ahead after a hook that fails, but not after 2."""
-    return f"{shlex.join(words)} || exit 2"
+def powershell_tool(tool: str) -> dict[str, Kind]:
+    """Describe an agent's tool for PowerShell, which is judged only where it is the usual shell."""
+    return {tool: "shell"} if shells.native() == "powershell" else {}
 
 
 def deny_as_claude(reason: str) -> Json:

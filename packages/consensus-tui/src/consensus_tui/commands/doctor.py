@@ -1,6 +1,5 @@
 """Checking each link between a coding agent and a reviewer."""
 
-import shlex
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from functools import partial
@@ -10,6 +9,7 @@ from typing import NamedTuple
 import click
 
 from consensus_core import ConsensusError, Home
+from consensus_core.rules import platforms
 from consensus_tui.agents import installing
 from consensus_tui.agents.catalog import AGENTS
 from consensus_tui.agents.descriptor import Agent, Commands
@@ -93,7 +93,7 @@ def _check_agent(agent: Agent, home: Home, server: str | None, setup: str) -> It
 
 
 def _check_commands(agent: Agent, commands: Commands) -> Iterator[_Finding]:
-    remedy = f"Mend any problem above, or run `{shlex.join(commands.mcp)}` to see why."
+    remedy = f"Mend any problem above, or run `{platforms.join(commands.mcp)}` to see why."
     yield _attempt(partial(installing.test_mcp, commands), "The MCP server answers.", remedy)
     if agent.plan_hook:
         remedy = "Install Consensus again."

@@ -1,7 +1,6 @@
 """Commands that write and read files."""
 
 import json
-import shlex
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,7 +9,7 @@ from typing import BinaryIO, Literal
 import click
 
 from consensus_core import Home, Invalid, Target, answers, write_file
-from consensus_core.rules import limits
+from consensus_core.rules import limits, platforms
 from consensus_core.rules.exchange.outcomes import MergeOutcome
 from consensus_tui.shared import hints, output
 from consensus_tui.shared.naming import find_plan, plan_argument
@@ -104,7 +103,7 @@ def backup(*, file: Path, home: Path | None) -> None:
     """Copy the home's whole database to a new SQLite file. The server can keep running."""
     with explained(), output.progress("Backing up"):
         Home(home).back_up(file)
-    serve = hints.command(f"consensus serve --database {shlex.quote(str(file))}")
+    serve = hints.command(f"consensus serve --database {platforms.quote(str(file))}")
     output.say(f"Backed up to {file}. To use it: {serve}")
     if (key := Path(f"{file}.key")).exists():
         output.say(

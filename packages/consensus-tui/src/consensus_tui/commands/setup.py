@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from consensus_core import Home, Invalid, Unavailable
-from consensus_tui.agents import guard_setup, installing
+from consensus_tui.agents import guard_setup, installing, shells
 from consensus_tui.agents.catalog import AGENTS
 from consensus_tui.agents.descriptor import Agent, Commands
 from consensus_tui.shared import output
@@ -85,3 +85,5 @@ def _set_up(agent: Agent, commands: Commands | None) -> None:
     output.say(f"The test call was answered. {agent.next_step}")
     for obstacle in agent.obstacles():
         output.mention(obstacle)
+    if commands.guard and shells.native() == "powershell":
+        output.mention("The guard does not know PowerShell's own commands, such as Remove-Item.")

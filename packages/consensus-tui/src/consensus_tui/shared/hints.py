@@ -1,13 +1,12 @@
 """Commands for the user to run next, with the options that led this one to its data."""
 
-import shlex
 from typing import Any
 
 import click
 from click.core import ParameterSource
 
 from consensus_core import Home
-from consensus_core.rules import commands
+from consensus_core.rules import commands, platforms
 
 
 def command(line: str) -> str:
@@ -34,4 +33,4 @@ def options() -> dict[str, str]:
 
 def to_approve(run_id: str) -> str:
     """Say how to answer a held action."""
-    return f"To decide: {command(f'consensus approve {shlex.quote(run_id)}')}"
+    return f"To decide: {command(f'consensus approve {platforms.quote(run_id)}')}"
