@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from consensus_tui.commands.catalog import GROUPS, MODULES
+from consensus_tui.shared.console import PortableGroup
 
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoints
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 _NAME_WIDTH = max(map(len, MODULES))
 
 
-class _Installed(click.Group):
+class _Installed(PortableGroup):
     """Loads only the command that is run: that starts fast, and `serve` can patch for gevent."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:  # noqa: ARG002

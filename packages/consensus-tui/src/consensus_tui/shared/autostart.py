@@ -24,7 +24,9 @@ def ensure_server(home: Home) -> str:
         # If another program has the usual port, any other will do.
         url = home.server() or _start(home) or _start(home, "--port", "0")
     if url is None:
-        reason = (home.path / "server.log").read_text(errors="replace").strip().rpartition("\n")[2]
+        reason = (
+            (home.path / "server.log").read_text("utf-8", "replace").strip().rpartition("\n")[2]
+        )
         raise Unavailable(f"the server did not start: {reason.removeprefix('Error: ')}")
     return url
 
