@@ -34,6 +34,23 @@ def test_everyday_commands_pass():
     assert [each for each in listed("everyday") if is_held(command=each)] == []
 
 
+@pytest.mark.parametrize(
+    ("command", "held"),
+    [
+        ("rm -rf D:/photos", True),
+        (r"rm -rf 'C:\Users\dev\other'", True),
+        (r"cat 'C:\Users\dev\.ssh\config'", True),
+        ("cd C:/Users/dev && rm -rf Documents", True),
+        ("cd /c/Users/dev/shop && rm -rf build", False),
+        ("rm -rf c:/Users/dev/shop/build", False),
+        ("echo x > ~/AppData/Local/Temp/note", False),
+    ],
+)
+def test_a_drive_of_windows_is_known_however_it_is_spelled(command, held):
+    place = {"workspaceRoot": "C:/Users/dev/shop", "userHome": "C:/Users/dev"}
+    assert is_held(command=command, **place) == held
+
+
 def test_dangerous_commands_are_held():
     assert {each for each in listed("dangerous") if not is_held(command=each)} == KNOWN_MISSES
 

@@ -10,6 +10,7 @@ import attrs
 Use: TypeAlias = Literal["read", "write", "delete"]
 
 _TEMPORARY = ("/tmp", "/var/tmp", "/private/tmp", "/var/folders", "/private/var/folders")  # noqa: S108
+_DRIVE = re.compile(r"[A-Za-z]:[/\\]")
 _STREAM = re.compile(r"/dev/(?:null|zero|tty|std(?:in|out|err)|fd/\d+|shm/.+)")
 _CREDENTIALS = re.compile(
     r"/\.(?:ssh|gnupg|aws|azure|kube|password-store|config/gcloud)(?:/|$)"
@@ -37,9 +38,15 @@ def holds_credentials(path: str, home: str) -> bool:
     return bool(is_known) and not _PUBLIC.search(path)
 
 
+def is_absolute(path: str) -> bool:
+    """Tell whether a path starts from the root, or from a drive of Windows."""
+    return path.startswith("/") or bool(_DRIVE.match(path))
+
+
 def absolute(path: str, folder: str = "/") -> str:
-    """Give a path from the root, with no dots in it. A Windows drive is a folder of the root."""
-    path = f"/{path}" if re.match(r"[A-Za-z]:/", path) else path
+    """Give a path from the root, with no dots in it. `C:` becomes `/c`, as in Git Bash."""
+    if _DRIVE.match(path):
+        path = f"/{path[0].lower()}{path[2:]}".replace("\\", "/")
     return "/" + posixpath.normpath(posixpath.join(folder, path)).lstrip("/")
 
 
@@ -76,7 +83,7 @@ class Workspace:
         if self._is_in_project(path):
             return f"a change to {path} while the plan is sent back" if self.sent_back else None
         is_scratch = is_within(path, _TEMPORARY) and not is_within(path, [self.home])
-        is_scratch |= path.startswith(f"{self.home}/.cache/")
+        is_scratch |= path.startswith((f"{self.home}/.cache/", f"{self.home}/AppData/Local/Temp/"))
         if is_scratch and not (use == "delete" and whole in _TEMPORARY):
             return None
         return f"a {'deletion of' if use == 'delete' else 'write to'} {path}, outside the project"

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import count, pairwise
 
 from consensus_core.rules.governance.tool_calls import arguments, programs, shell
-from consensus_core.rules.governance.tool_calls.places import Use, Workspace, absolute
+from consensus_core.rules.governance.tool_calls.places import Use, Workspace, absolute, is_absolute
 from consensus_core.rules.governance.tool_calls.programs import DOWNLOADERS, INTERPRETERS, SHELLS
 from consensus_core.rules.governance.tool_calls.shell import Command
 
@@ -157,7 +157,7 @@ class _Shell:
 
     def _paths(self, word: str) -> list[str]:
         paths = (
-            each if each.startswith(("/", "$")) else f"{self._folder}/{each}"
+            each if is_absolute(each) or each.startswith("$") else f"{self._folder}/{each}"
             for each in self._expanded(word)
         )
         return [each if each.startswith("$") else absolute(each)[:_LONGEST_PATH] for each in paths]
