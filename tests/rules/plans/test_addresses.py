@@ -9,6 +9,7 @@ from consensus_core.rules.plans.addresses import (
     Origin,
     checked,
     find_heading,
+    local_path,
     resolve,
     web_address,
 )
@@ -127,3 +128,10 @@ def test_an_origin_is_stored_with_its_path_in_the_usual_spelling():
 def test_an_origin_may_neither_leave_its_repository_nor_hold_a_password(fields):
     with pytest.raises(Invalid, match=r"Origin\.(Path|Web) must be"):
         checked(attrs.evolve(ORIGIN, **fields))
+
+
+@pytest.mark.parametrize(
+    "address", ["%5C%5Chost%5Ca.png", "%5C/host/a.png", "%5C%3F%3F%5CUNC%5Ch%5Ca.png"]
+)
+def test_a_share_of_windows_is_no_local_file(address):
+    assert local_path(address) is None

@@ -8,6 +8,8 @@ from flask import Blueprint, Response, send_from_directory
 
 _FOLDER = Path(__file__).with_name("static")
 _YEAR = 365 * 24 * 60 * 60
+# The registry of Windows may give these endings other types, which browsers refuse.
+_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 routes = Blueprint("assets", __name__)
 
@@ -26,8 +28,7 @@ def modules(folder: str) -> list[str]:
 @routes.get("/static/<version>/<path:name>")
 def static(version: str, name: str) -> Response:
     """Serve a file."""
-    # Some systems map .js to a type that browsers refuse for a module.
-    kind = "text/javascript" if name.endswith(".js") else None
+    kind = _TYPES.get(Path(name).suffix)
     age = _YEAR if version == _version() else 0
     return send_from_directory(_FOLDER, name, mimetype=kind, max_age=age)
 

@@ -2,6 +2,7 @@
 
 import os
 import stat
+import sys
 import time
 from collections import deque
 from collections.abc import Iterator, Sequence
@@ -13,7 +14,7 @@ from consensus_core.adapters.files.writing import replace, trying_to
 from consensus_core.adapters.processes import running
 from consensus_core.adapters.processes.ending import MARK
 from consensus_core.ports import Stop
-from consensus_core.rules import limits
+from consensus_core.rules import limits, platforms
 from consensus_core.rules.errors import Forbidden, Invalid, NotFound, Unavailable
 from consensus_core.rules.runs.scope import Scope, matches
 
@@ -96,12 +97,18 @@ class ProjectFiles:
     def _file(self, path: str, *, writing: bool) -> Path:
         """Find a file that is allowed both as it is named and where its links lead."""
         named = Path(os.path.normpath(self._root / path))
-        real = Path(os.path.realpath(named))
-        for each in (named, real):
-            if not each.is_relative_to(self._root):
-                raise Forbidden(f"{path} leads out of the project's folder")
-            self._scope.check_file(each.relative_to(self._root).as_posix(), writing=writing)
+        # The name comes first, because on Windows it could be that of another machine's share.
+        self._check(named, path, writing=writing)
+        self._check(real := Path(os.path.realpath(named)), path, writing=writing)
         return real
+
+    def _check(self, file: Path, path: str, *, writing: bool) -> None:
+        if not file.is_relative_to(self._root):
+            raise Forbidden(f"{path} leads out of the project's folder")
+        inside = file.relative_to(self._root)
+        if any(platforms.is_reserved(name, sys.platform) for name in inside.parts):
+            raise Invalid(f"{path} is not a name that a file can have on Windows")
+        self._scope.check_file(inside.as_posix(), writing=writing)
 
     def _searchable(self, path: str) -> str:
         try:

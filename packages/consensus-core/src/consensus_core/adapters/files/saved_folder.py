@@ -54,7 +54,7 @@ def _finish(root: Path) -> None:
     for name, staged in _unfinished(root).items():
         if staged:
             (root / name).parent.mkdir(parents=True, exist_ok=True)
-            staged.replace(root / name)
+            writing.move(staged, root / name)
         else:
             (root / name).unlink()
             with suppress(OSError):  # it is not empty yet

@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from itertools import count
@@ -10,7 +11,7 @@ from pathlib import Path
 from consensus_core.adapters.files import saved_folder, writing
 from consensus_core.kernel.extras import needing
 from consensus_core.ports import Folder, Stop
-from consensus_core.rules import limits
+from consensus_core.rules import limits, platforms
 from consensus_core.rules.errors import Invalid, Unavailable
 from consensus_core.rules.exchange.folder import FOLDER, Files
 from consensus_core.rules.runs.scope import Scope
@@ -34,16 +35,21 @@ class Folders:
                 folder.stat()  # since Python 3.14, `is_file` hides such faults as a long name
         except OSError as error:
             raise Invalid(f"Path cannot be used: {error.strerror}") from None
-        return str(folder)
+        # On Windows, `realpath` has done this.
+        return str(_as_listed(folder) if sys.platform == platforms.MACOS else folder)
 
     def default_path(self, name: str, taken: Collection[str | None]) -> str | None:
-        """Name a folder after a project, with a number if that name is in use."""
+        """Name a folder after a project, with a number if that name is in use.
+
+        The name suits every system, since a home may move to another.
+        """
         if self._default_root is None:
             return None
         stem = re.sub(r"[^A-Za-z0-9._ -]", "-", name)[:_LONGEST_NAME].strip(". ") or "project"
-        root = self._default_root.resolve()
+        stem = f"project-{stem}" if platforms.is_reserved(stem, platforms.WINDOWS) else stem
+        root, used = self._default_root.resolve(), {each.casefold() for each in taken if each}
         choices = (root / (stem if n == 1 else f"{stem}-{n}") for n in count(1))
-        return next(str(path) for path in choices if str(path) not in taken and not path.exists())
+        return next(str(p) for p in choices if str(p).casefold() not in used and not p.exists())
 
     def read(self, path: str) -> Files:
         """Read our files in a folder's `.consensus/`."""
@@ -76,3 +82,14 @@ class Folders:
             from consensus_core.adapters.processes import ending
 
             ending.end_orphans(run_id)
+
+
+def _as_listed(path: Path) -> Path:
+    """Spell a path as the disk does, and so as git does. macOS opens `shop` as `Shop`."""
+    if path == path.parent:
+        return path
+    folder = _as_listed(path.parent)
+    with suppress(OSError):
+        if path.exists():
+            return folder / platforms.listed_as(path.name, [each.name for each in folder.iterdir()])
+    return folder / path.name

@@ -142,6 +142,7 @@ def _connect(file: Path | str) -> sqlite3.Connection:
     connection = sqlite3.connect(file, timeout=0, isolation_level=None, check_same_thread=False)
     try:
         connection.executescript(_PRAGMAS)
+        connection.execute("PRAGMA fullfsync = ON")  # or macOS leaves a write in the drive's cache
     except sqlite3.Error:
         connection.close()
         raise

@@ -15,6 +15,8 @@ from consensus_core.rules.text.visible import Span, Visible
 from consensus_core.rules.wire import SPARSE
 
 _ELSEWHERE = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|[/\\]{2}")
+# Windows would reach out to the machine that such a path names.
+_SHARE = re.compile(r"[/\\]{2}|\\\?")
 _WEB = re.compile(r"https?://(?P<host>[A-Za-z0-9.-]+)(?::[0-9]+)?(?:/[\w.~%+-]+)+")
 # A URL, or git's short form user@host:path. A host with no dot is an alias in an SSH config.
 _REMOTE = re.compile(
@@ -80,7 +82,7 @@ def resolve(address: str, targets: LinkTargets) -> LinkTarget | None:
 def local_path(address: str) -> str | None:
     """Give the path in an address, in its one usual spelling; or None if it names no local file."""
     path = unquote(re.split(r"[?#]", address.strip())[0])
-    if not (path and is_plain(path) and is_relative(address)) or path.startswith("//"):
+    if not (path and is_plain(path) and is_relative(address)) or _SHARE.match(path):
         return None
     return normalized(path)
 
