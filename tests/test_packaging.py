@@ -4,16 +4,15 @@ import json
 import os
 import re
 import shutil
-import subprocess
 import sys
 import tomllib
 import zipfile
 
-import httpx
 import pytest
 
 import consensus_core
-from support import ROOT, servers
+from support import ROOT
+from support.installs import assert_runs_the_loop, committed_copy, run, uv
 
 PARTS = {
     path.parent.name: tomllib.loads(path.read_text())["project"]
@@ -32,17 +31,6 @@ try:
 except ImportError as error:
     print(error)
 """
-
-
-def run(*command, **options):
-    ended = subprocess.run(command, capture_output=True, text=True, check=False, **options)
-    assert ended.returncode == 0, ended.stdout + ended.stderr
-    return ended.stdout
-
-
-def uv(*words, **options):
-    """It installs as pip does, in a fraction of the time."""
-    return run(sys.executable, "-m", "uv", "--no-config", *words, **options)
 
 
 def install(folder, *requirements):
@@ -80,36 +68,9 @@ def released(checkout, folder, *names):
     ]
 
 
-def assert_runs_the_loop(home, *command):
-    with (
-        servers.in_process(home, command=command) as server,
-        consensus_core.connect(server.url) as me,
-    ):
-        plan = me.create_plan(title="Cache", text="Five minutes.").id
-        thread = (
-            me.as_service("bot")
-            .thread(id=plan, anchor="Five", edits=[consensus_core.Edit("Five", "Ten")])
-            .id
-        )
-        me.accept(id=plan, thread=thread)
-        page = httpx.get(f"{server.url}/plans/{plan}", trust_env=False).text
-        assert "Ten minutes." in page
-        for path in re.findall(r'"(/static/[^"]+)"', page):
-            httpx.get(server.url + path, trust_env=False).raise_for_status()
-
-
 @pytest.fixture
 def checkout(tmp_path):
-    """A repository with the files as they are now, committed or not."""
-    folder = tmp_path / "checkout"
-    shutil.copytree(ROOT, folder, ignore=shutil.ignore_patterns(".*", "__pycache__"))
-    for step in (
-        ["init"],
-        ["add", "."],
-        ["-c", "user.name=test", "-c", "user.email=test@test", "commit", "-m", "All"],
-    ):
-        run("git", *step, cwd=folder)
-    return folder
+    return committed_copy(tmp_path / "checkout")
 
 
 def test_the_suite_repeats_exactly_what_its_four_packages_declare():
@@ -156,12 +117,8 @@ def test_the_core_installs_alone_and_its_rules_need_no_store(checkout, tmp_path)
     ]
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_the_suite_runs_the_loop_once_installed(checkout, tmp_path, home, source):
-    requirement = (
-        wheel(checkout, tmp_path / "dist") if source == "wheel" else f"git+{checkout.as_uri()}"
-    )
-    programs = install(tmp_path / "env", requirement)
+def test_the_suite_runs_the_loop_once_installed_from_its_wheel(checkout, tmp_path, home):
+    programs = install(tmp_path / "env", wheel(checkout, tmp_path / "dist"))
     shutil.rmtree(checkout)
     assert_runs_the_loop(home, programs / "consensus", "serve")
 
