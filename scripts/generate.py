@@ -1,6 +1,7 @@
 """Writes the files that are made from the registry. With --check, fails if one is out of date."""
 
 import inspect
+import json
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -11,10 +12,14 @@ from typing import Any, Literal, Union, get_args, get_origin
 
 import attrs
 
+import consensus_core
 from consensus_core import registry
 from consensus_core.registry import Operation, Parameter
 from consensus_core.rules.schema import Schemas
 from consensus_core.rules.wire import Json, wire_fields, wire_name
+from consensus_mcp import listings
+
+Sources = dict[str, list[str]]
 
 ROOT = Path(__file__).parent.parent
 CORE = ROOT / "packages/consensus-core/src/consensus_core"
@@ -62,15 +67,50 @@ def methods_stub(operations: list[Operation]) -> str:
     return "\n".join([f"# {NOTICE}", "", *sorted(types.imports), *lines])
 
 
-def answers_module(operations: list[Operation]) -> str:
-    """Gather the classes of every answer under one public name."""
+def answer_sources(operations: list[Operation]) -> Sources:
+    """Find the module of every class of an answer."""
     classes = {cls for each in operations for cls in classes_in(each.result, set())}
-    imports = sorted(f"from {cls.__module__} import {cls.__name__}" for cls in classes)
-    names = sorted(cls.__name__ for cls in classes)
-    if len(set(names)) < len(names):
+    if len({cls.__name__ for cls in classes}) < len(classes):
         sys.exit("two classes of answers have the same name")
-    about = f'"""The classes that operations answer with. {NOTICE}"""'
-    return "\n".join([about, "", *imports, f"__all__ = {names}"])
+    sources: Sources = {}
+    for module, name in sorted((cls.__module__, cls.__name__) for cls in classes):
+        sources.setdefault(module, []).append(name)
+    return sources
+
+
+def answers_module(sources: Sources) -> str:
+    """Gather the classes of every answer under one public name."""
+    return f'''"""The classes that operations answer with. {NOTICE}"""
+
+from consensus_core import lazy
+
+_SOURCES = {sources}
+
+__all__ = [name for names in _SOURCES.values() for name in names]
+__getattr__, __dir__ = lazy.exports(__name__, _SOURCES)
+'''
+
+
+def exports_stub(sources: Sources, *declarations: str) -> str:
+    """Type a module whose names are imported at their first use."""
+    imports = (f"from {module} import {', '.join(names)}" for module, names in sources.items())
+    offered = [name for names in sources.values() for name in names]
+    return "\n".join([f"# {NOTICE}", "", *imports, *declarations, f"__all__ = {offered}"])
+
+
+def route_table(operations: list[Operation]) -> str:
+    """List every route. Each takes one line, so that a change to an operation changes one line."""
+    rows = "".join(
+        f"    {each.name!r}: Route{tuple(each.route)!r},\n".replace("'", '"') for each in operations
+    )
+    return f'''"""The route of each operation. {NOTICE}"""
+# ruff: noqa: E501, FBT003
+
+from consensus_core.kernel.route import Route
+
+ROUTES = {{
+{rows}}}  # fmt: skip
+'''
 
 
 def classes_in(kind: Any, found: set[type]) -> set[type]:
@@ -144,12 +184,19 @@ def tidied(path: Path, source: str) -> str:
 def main() -> None:
     """Write or check every generated file."""
     operations = list(registry.operations().values())
-    stub, answers = CORE / "client/methods.pyi", CORE / "answers.py"
-    wanted = {
-        stub: tidied(stub, methods_stub(operations)),
-        answers: tidied(answers, answers_module(operations)),
-        ROOT / "docs/operations.md": "\n".join(reference(operations)) + "\n",
+    answers = answer_sources(operations)
+    public = {"consensus_core": ["answers"], **consensus_core._SOURCES}  # noqa: SLF001
+    python = {
+        CORE / "__init__.pyi": exports_stub(public, "__version__: str"),
+        CORE / "answers.py": answers_module(answers),
+        CORE / "answers.pyi": exports_stub(answers),
+        CORE / "client/methods.pyi": methods_stub(operations),
+        CORE / "kernel/route_table.py": route_table(operations),
     }
+    wanted = {path: tidied(path, source) for path, source in python.items()}
+    wanted[ROOT / "docs/operations.md"] = "\n".join(reference(operations)) + "\n"
+    listed = (listings.Listing.of(each)._asdict() for each in operations)
+    wanted[listings.FILE] = "".join(f"{json.dumps(each)}\n" for each in listed)
     for path, text in wanted.items():
         if "--check" not in sys.argv:
             path.write_text(text, encoding="utf-8")

@@ -104,7 +104,11 @@ def test_the_generated_files_are_up_to_date():
 
 
 def test_importing_the_core_loads_no_adapter():
-    loaded = run(sys.executable, "-c", "import sys, consensus_core; print(*sys.modules)")
+    loaded = run(
+        sys.executable,
+        "-c",
+        "import sys; from consensus_core import Client, open; print(*sys.modules)",
+    )
     assert re.findall(r"sqlalchemy|httpx|flask|markdown_it|consensus_core\.adapters", loaded) == []
 
 

@@ -10,13 +10,17 @@ from pathlib import Path
 _CONTEXT = multiprocessing.get_context("forkserver")
 _CONTEXT.set_forkserver_preload(
     [
-        "consensus_core.adapters.http.backend",
+        "consensus_core.runtime.factory",
+        "consensus_core.runtime.remote",
+        "consensus_core.rules.wire_conversion",
+        "consensus_core.adapters.http.pooled",
         "consensus_core.adapters.sql.store",
         "consensus_core.engines.supervisor",
         "consensus_tui.shared.session",
         "alembic.command",
         "httpcore",
         "markdown_it",
+        "rich.table",
         "sqlalchemy.dialects.sqlite",
     ]
 )

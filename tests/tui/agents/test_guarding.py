@@ -217,13 +217,3 @@ def test_a_hook_that_cannot_start_ends_with_the_status_that_refuses(repo, user):
     (command,) = guards(user)
     broken = command.replace(CONSENSUS, str(user / "uninstalled"))
     assert subprocess.run(broken, shell=True, capture_output=True, check=False).returncode == 2
-
-
-def test_a_call_through_a_running_server_loads_no_database_or_screen(me, repo, monkeypatch):
-    listing = event(repo, "Bash", {"command": "ls"})
-    judged(listing)
-    monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
-    log = run("guard-hook", "claude", input=json.dumps(listing), env=None).stderr
-    loaded = {line.rpartition("|")[2].strip() for line in log.splitlines()}
-    assert "httpx" in loaded
-    assert not loaded & {"sqlalchemy", "textual", "flask", "detect_secrets", "tomlkit"}

@@ -9,6 +9,7 @@ from consensus_core.registry import Operation
 from consensus_core.rules import briefly, paging
 from consensus_core.rules.text import sections
 from consensus_core.rules.wire import Json, WireError
+from consensus_mcp.listings import Listing
 
 # Clients cut an answer at 40 KB or a little more. The rest is for the sentence in Next.
 PAGE_BYTES = 36_000
@@ -54,7 +55,7 @@ class Wanted:
             raise Invalid.listing(error.problems) from None
 
 
-def properties(operation: Operation) -> Json:
+def properties(operation: Operation | Listing) -> Json:
     """Describe the arguments that this set adds to a tool."""
     if operation.writes or operation.name == "instructions":
         return {}

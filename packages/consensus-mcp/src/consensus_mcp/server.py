@@ -38,7 +38,7 @@ class Server:
         names: str = "dot",
     ) -> None:
         self._source = source
-        self._tools = Tools(tools, source.only, names)
+        self._tools = Tools(tools, source, names)
         self.only_governs = self._tools.areas == {"governance"}
         self._service = None if service is None else service_name(service)
         self._client_info: object = None

@@ -1,7 +1,7 @@
 """Where a server gets its client, and its usual project."""
 
 import threading
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from consensus_core import (
@@ -12,9 +12,11 @@ from consensus_core import (
     Unauthorized,
     Unavailable,
     Worktree,
+    registry,
 )
 from consensus_core.rules.plans.working_copies import WorkingCopy
 from consensus_core.rules.wire import Json
+from consensus_mcp import listings
 
 
 class Source:
@@ -34,6 +36,10 @@ class Source:
     def has_project(self) -> bool:
         """Whether there is a project for the tools that are given none."""
         return self._project is not None
+
+    def operations(self) -> Mapping[str, registry.Operation | listings.Listing]:
+        """Give what may be offered as tools, with any that this program has declared."""
+        return registry.operations()
 
     def client(self) -> Client:
         """Give the client."""
@@ -83,6 +89,10 @@ class CommandSource(Source):
     def has_project(self) -> bool:
         """Whether a project was named, or the folder is in a git repository."""
         return self._project is not None or self._checkout.in_git
+
+    def operations(self) -> Mapping[str, listings.Listing]:
+        """Give the stored listings, since the command declares no operation of its own."""
+        return listings.stored()
 
     def client(self) -> Client:
         """Give a client of the server, or with none running, of the home's database."""

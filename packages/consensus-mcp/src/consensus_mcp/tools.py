@@ -2,7 +2,6 @@
 
 import json
 import logging
-from collections.abc import Collection
 from typing import get_args
 
 from consensus_core import (
@@ -17,6 +16,7 @@ from consensus_core import (
 from consensus_core.registry import Area, Operation
 from consensus_core.rules.wire import Json
 from consensus_mcp import answers, arguments_as_text, paged, protocol
+from consensus_mcp.listings import Listing
 from consensus_mcp.protocol import RpcError
 from consensus_mcp.source import Source
 
@@ -38,9 +38,7 @@ _log = logging.getLogger(__name__)
 class Tools:
     """The tools in some sets, named with commas between them; with none, every tool."""
 
-    def __init__(
-        self, sets: str | None, only: Collection[str] | None = None, spelling: str = "dot"
-    ) -> None:
+    def __init__(self, sets: str | None, source: Source, spelling: str = "dot") -> None:
         if spelling not in ("dot", "underscore"):
             raise Invalid("tool-names must be dot or underscore")
         self._dot = "." if spelling == "dot" else "_"
@@ -48,14 +46,14 @@ class Tools:
         if unknown := names - {*SETS}:
             raise Invalid(f"no such set of tools: {min(unknown)}; the sets are {', '.join(SETS)}")
         self._lean = bool(names & {"agent", "paged"}) and "plans" not in names
-        self._paged = _AGENT if "paged" in names and not only else ()
+        self._paged = _AGENT if "paged" in names and not source.only else ()
         self._operations = {
             self.spelt(operation.tool): operation
-            for name, operation in registry.operations().items()
+            for name, operation in source.operations().items()
             if not operation.for_people
             and (operation.area in names or (self._lean and name in _AGENT))
         }
-        if only:
+        if only := source.only:
             self._lean = True
             self._operations = {n: each for n in only if (each := registry.find(n)).runs == "tool"}
         self.areas = {each.area for each in self._operations.values()}
@@ -92,7 +90,7 @@ class Tools:
             raise RpcError(protocol.INVALID_PARAMS, f"no such tool: {str(name)[:100]}")
         if not isinstance(arguments, dict):
             raise RpcError(protocol.INVALID_PARAMS, "arguments must be an object")
-        operation = self._operations[name]
+        operation = registry.find(self._operations[name].name)
         try:
             return _result(self._answer(operation, arguments, client, source))
         except Unavailable:
@@ -147,7 +145,7 @@ class Tools:
             return {**usual, **arguments, operation.key("project"): project}
         return {**usual, **arguments}
 
-    def _tool(self, operation: Operation, *, has_project: bool) -> Json:
+    def _tool(self, operation: Operation | Listing, *, has_project: bool) -> Json:
         schema = operation.tool_schema()
         if self._lean:
             schema["properties"].pop("Resolve", None)

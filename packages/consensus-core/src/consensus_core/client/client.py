@@ -1,18 +1,20 @@
 """One caller's way in: the same methods and refusals, in process or over HTTP."""
 
-from typing import Any, Self
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Self
 
 import attrs
 
-from consensus_core import registry
 from consensus_core.client.methods import Methods
 from consensus_core.kernel.backend import Answer, Backend, EventStream
 from consensus_core.rules import limits
 from consensus_core.rules.access.callers import Credentials, service_name
 from consensus_core.rules.errors import Forbidden
-from consensus_core.rules.governance.guards import Evaluator
-from consensus_core.rules.settings import ServerSettings
 from consensus_core.rules.wire import Json
+
+if TYPE_CHECKING:
+    from consensus_core.rules.governance.votes import GuardVote
+    from consensus_core.rules.settings import ServerSettings
 
 
 class Client(Methods):
@@ -53,13 +55,13 @@ class Client(Methods):
         """Do as `call` does, and give the HTTP status too."""
         key = idempotency_key and limits.idempotency_key(idempotency_key)
         given = {} if arguments is None else arguments
-        return self._backend.perform(registry.find(name), given, self._credentials, key)
+        return self._backend.perform(name, given, self._credentials, key)
 
     def events(self, after: str | None = None) -> EventStream:
         """Follow every change that this caller may see: after a cursor, or from now."""
         return self._backend.events(self._credentials, after)
 
-    def own_settings(self) -> ServerSettings:
+    def own_settings(self) -> "ServerSettings":
         """Read the settings file with its secrets, as a server must. Not over HTTP."""
         if self._credentials != Credentials():
             raise Forbidden("only the program that opened the database may read its secrets")
@@ -70,7 +72,7 @@ class Client(Methods):
         self._backend.serve_at(address)
 
     def register_evaluator(
-        self, action_type: str, evaluator: Evaluator, *, name: str | None = None
+        self, action_type: str, evaluator: Callable[[Json], "GuardVote"], *, name: str | None = None
     ) -> None:
         """Have a function vote on each action of a type, a new one or one that ships.
 

@@ -2,10 +2,11 @@
 
 import inspect
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from types import MethodType
 from typing import Any
 
-from consensus_core.registry import Operation, operations
+from consensus_core import answers, registry
+from consensus_core.kernel.route_table import ROUTES
 from consensus_core.rules.wire import UNSET, Json, from_wire, to_wire
 
 
@@ -17,28 +18,43 @@ class Methods(ABC):
         """Perform an operation by name, with wire JSON in and out."""
 
 
-def _method(operation: Operation) -> Callable[..., Any]:
-    names = {parameter.name for parameter in operation.parameters}
+class _Method:
+    # A call needs only the route. The operation itself is loaded to describe the method.
 
-    def method(self: Methods, **given: object) -> Any:
-        if unknown := given.keys() - names:
-            raise TypeError(
-                f"{operation.name}() got an unexpected keyword argument {min(unknown)!r}"
-            )
+    def __init__(self, name: str) -> None:
+        self.__name__ = self.__qualname__ = name
+
+    def __get__(self, client: Methods | None, _: type | None = None) -> Any:
+        return self if client is None else MethodType(self, client)
+
+    def __call__(self, client: Methods, /, *positional: object, **given: object) -> Any:
+        name, route = self.__name__, ROUTES[self.__name__]
+        if positional:
+            raise TypeError(f"{name}() takes only keyword arguments")
+        if unknown := given.keys() - route.keys.keys():
+            raise TypeError(f"{name}() got an unexpected keyword argument {min(unknown)!r}")
         sent = {
-            operation.key(name): to_wire(value)
-            for name, value in given.items()
-            if value is not UNSET
+            route.keys[key]: to_wire(value) for key, value in given.items() if value is not UNSET
         }
-        return from_wire(self.call(operation.name, sent), operation.result)
+        return from_wire(client.call(name, sent), self._result)
 
-    signature = inspect.signature(operation.handler)
-    receiver = inspect.Parameter("self", inspect.Parameter.POSITIONAL_OR_KEYWORD)
-    vars(method)["__signature__"] = signature.replace(parameters=[receiver, *operation.keywords])
-    method.__name__ = method.__qualname__ = operation.name
-    method.__doc__ = operation.description
-    return method
+    @property
+    def _result(self) -> Any:
+        if answer := ROUTES[self.__name__].answer:
+            return getattr(answers, answer)
+        return registry.find(self.__name__).result
+
+    @property
+    def __doc__(self) -> str:
+        return registry.find(self.__name__).description
+
+    @property
+    def __signature__(self) -> inspect.Signature:
+        operation = registry.find(self.__name__)
+        receiver = inspect.Parameter("self", inspect.Parameter.POSITIONAL_OR_KEYWORD)
+        declared = inspect.signature(operation.handler)
+        return declared.replace(parameters=[receiver, *operation.keywords])
 
 
-for _operation in operations().values():
-    setattr(Methods, _operation.name, _method(_operation))
+for _name in ROUTES:
+    setattr(Methods, _name, _Method(_name))

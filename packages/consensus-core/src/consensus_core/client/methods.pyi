@@ -44,7 +44,7 @@ from consensus_core.operations.governance.jobs import JobList, JobRecord, Ledger
 from consensus_core.operations.governance.schedules import ScheduleList
 from consensus_core.operations.governance.workflows import WorkflowList, WorkflowRuns
 from consensus_core.operations.plans.applying import ThreadApplied, ThreadsAccepted
-from consensus_core.operations.plans.inbox import Inbox, News, WaitingCount
+from consensus_core.operations.plans.inbox import News, WaitingCount
 from consensus_core.operations.plans.links import StoredPicture
 from consensus_core.operations.plans.plans import PlanCreated, PlanList, WholePlan
 from consensus_core.operations.plans.reviewing import Claimed
@@ -84,6 +84,7 @@ from consensus_core.rules.notices.notices import Notices
 from consensus_core.rules.plans.addresses import LinkTargets, Origin
 from consensus_core.rules.plans.anchors import Anchor
 from consensus_core.rules.plans.builds import Check, Step
+from consensus_core.rules.plans.inbox import Inbox
 from consensus_core.rules.plans.pictures import PictureFile
 from consensus_core.rules.plans.sets import FileRevisionSeen, SubmittedFile
 from consensus_core.rules.plans.working_copies import WorkingCopy

@@ -62,7 +62,9 @@ class Execution:
     def perform(self, operation: Operation, arguments: Json, credentials: Credentials) -> Answer:
         """Perform an operation once, even if the store fails in the middle of its commit."""
         key = self.world.new_secret() if operation.writes else None
-        return self.retry(partial(self.backend.perform, operation, arguments, credentials, key))
+        return self.retry(
+            partial(self.backend.perform, operation.name, arguments, credentials, key)
+        )
 
     def save_progress(self) -> None:
         """Store how far the work has got."""

@@ -1,14 +1,15 @@
 """What a client needs of whatever stands behind it: a database here, or a server elsewhere."""
 
 from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple, Protocol, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, Self
 
-from consensus_core.kernel.operation import Operation
 from consensus_core.rules.access.callers import Credentials
 from consensus_core.rules.events import Event
-from consensus_core.rules.governance.guards import Evaluator
-from consensus_core.rules.settings import ServerSettings
 from consensus_core.rules.wire import Json
+
+if TYPE_CHECKING:
+    from consensus_core.rules.governance.guards import Evaluator
+    from consensus_core.rules.settings import ServerSettings
 
 HEARTBEAT_SECONDS = 25
 
@@ -61,20 +62,20 @@ class Backend(Protocol):
     """Performs operations."""
 
     def perform(
-        self, operation: Operation, arguments: Json, credentials: Credentials, key: str | None
+        self, name: str, arguments: Json, credentials: Credentials, key: str | None
     ) -> Answer:
         """Perform an operation, or raise its refusal. `key` is an idempotency key."""
 
     def events(self, credentials: Credentials, after: str | None) -> EventStream:
         """Follow the events after a cursor, or from now."""
 
-    def settings(self) -> ServerSettings:
+    def settings(self) -> "ServerSettings":
         """Read the settings file with its secrets, which only its own process may."""
 
     def serve_at(self, address: str) -> None:
         """Learn where agent programs can reach this process."""
 
-    def add_evaluator(self, action_type: str, name: str, evaluator: Evaluator) -> None:
+    def add_evaluator(self, action_type: str, name: str, evaluator: "Evaluator") -> None:
         """Give this process's guards another evaluator."""
 
     def close(self) -> None:

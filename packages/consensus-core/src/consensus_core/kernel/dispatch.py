@@ -10,6 +10,7 @@ from typing import Any
 import attrs
 
 from consensus_core import offload
+from consensus_core.kernel import registry
 from consensus_core.kernel.backend import HEARTBEAT_SECONDS, Answer, EventStream
 from consensus_core.kernel.call import AfterCommit, Call, attempt
 from consensus_core.kernel.compute import ComputeCache, ComputeNeeded
@@ -39,9 +40,10 @@ class Dispatcher:
         self._world, self._register = world, register
 
     def perform(
-        self, operation: Operation, arguments: Json, credentials: Credentials, key: str | None
+        self, name: str, arguments: Json, credentials: Credentials, key: str | None
     ) -> Answer:
         """Perform an operation. A write with a key that was used before gives its first answer."""
+        operation = registry.find(name)
         try:
             with offload.without_full_collections() if operation.heavy else nullcontext():
                 return self._perform(operation, arguments, credentials, key)

@@ -9,10 +9,11 @@ import re
 from collections.abc import Callable
 from functools import cached_property
 from types import NoneType
-from typing import Any, Literal, TypeAlias, get_args
+from typing import Any, Literal, TypeAlias, get_args, get_origin
 
 import attrs
 
+from consensus_core.kernel.route import Route
 from consensus_core.rules import limits
 from consensus_core.rules.access.roles import Right
 from consensus_core.rules.access.tokens import Grant, Writes
@@ -26,6 +27,7 @@ ForRuns: TypeAlias = Literal["closed", "open", "tool"]
 
 JSON = "application/json"
 _QUERY_WORDS = {"true": True, "false": False}
+_TEXT_TYPES = {str: ("str",), bool: ("bool",), int: ("int",), float: ("int", "float")}
 
 
 @attrs.frozen
@@ -60,6 +62,13 @@ class Parameter:
     def required(self) -> bool:
         """Whether a call must give it."""
         return self.default is inspect.Parameter.empty
+
+    @property
+    def text_types(self) -> tuple[str, ...]:
+        """The names of the types of value that `from_text` gives back as they were."""
+        kinds = union_members(self.type) or (self.type,)
+        plain = (str if get_origin(kind) is Literal else kind for kind in kinds)
+        return tuple(name for kind in plain for name in _TEXT_TYPES.get(kind, ()))
 
     def from_text(self, text: str) -> object:
         """Read a value from a path or a query. A misfit stays text, and is refused later."""
@@ -129,6 +138,21 @@ class Operation:
     def has_body(self) -> bool:
         """Whether its arguments go in a request's body, rather than its query."""
         return self.method != "GET"
+
+    @cached_property
+    def route(self) -> Route:
+        """What a client must know to call it on a server."""
+        in_url = (each for each in self.parameters if each.in_path or not self.has_body)
+        return Route(
+            method=self.method,
+            path=self.path,
+            keys={each.name: each.key for each in self.parameters},
+            in_url={each.key: each.text_types for each in in_url},
+            has_body=self.has_body,
+            answer=self.result.__name__ if attrs.has(self.result) else None,
+            answers_json=self.media_type == JSON,
+            body_limit=self.body_limit,
+        )
 
     @property
     def keywords(self) -> list[inspect.Parameter]:

@@ -98,10 +98,12 @@ def find(name: str) -> Operation:
 
 def _check_unique(new: Operation) -> None:
     for each in _declared.values():
-        for kind, taken, wanted in (
-            ("name", each.name, new.name),
-            ("tool", each.tool, new.tool),
-            ("route", f"{each.method} {each.path}", f"{new.method} {new.path}"),
-        ):
-            if taken == wanted:
-                raise ValueError(f"the {kind} {taken} is taken, in {each.handler.__module__}")
+        if each.name == new.name:
+            taken = f"name {each.name}"
+        elif each.tool == new.tool:
+            taken = f"tool {each.tool}"
+        elif each.path == new.path and each.method == new.method:
+            taken = f"route {each.method} {each.path}"
+        else:
+            continue
+        raise ValueError(f"the {taken} is taken, in {each.handler.__module__}")

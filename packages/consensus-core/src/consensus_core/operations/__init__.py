@@ -1,6 +1,7 @@
 """The operations. Each checks, loads, applies a rule, saves and emits."""
 
 from consensus_core.kernel import registry
+from consensus_core.kernel.registry import Handler, arrange, find, operation, operations
 from consensus_core.operations.accounts import (
     clerk,
     health,
@@ -61,6 +62,8 @@ from consensus_core.operations.projects import (
 from consensus_core.operations.projects import projects as _projects
 from consensus_core.operations.runs import connections, packages, tasks
 from consensus_core.operations.runs import runs as _runs
+
+__all__ = ["Handler", "arrange", "find", "operation", "operations"]
 
 # Operations are listed everywhere in this order. A tag is released, so it outlives a module's name.
 # A module that is named like its package is imported under another name, so as not to hide that.

@@ -1,24 +1,31 @@
-"""A folder of code, and the project that it belongs to."""
+"""A folder of code, and the project that it belongs to.
+
+The guard finds its project on every tool call. So that is done in wire JSON, which needs none of
+the answers' classes, and what reads diffs is imported only when it is used.
+"""
 
 import os
 import subprocess
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import attrs
 
-from consensus_core.answers import CodeReasons, FoundProject
 from consensus_core.client.client import Client
-from consensus_core.rules.builds.descriptions import WorkCheck
-from consensus_core.rules.builds.snapshots import BuildRange, Snapshot
 from consensus_core.rules.errors import Forbidden, Invalid
-from consensus_core.rules.plans.projects import repository
+from consensus_core.rules.plans.remotes import repository
 from consensus_core.rules.wire import Json
-from consensus_core.runtime.evidence import EvidenceSource
-from consensus_core.runtime.factory import Location
+from consensus_core.runtime.locations import Location
+
+if TYPE_CHECKING:
+    from consensus_core.answers import CodeReasons
+    from consensus_core.rules.builds.descriptions import WorkCheck
+    from consensus_core.rules.builds.snapshots import Snapshot
+    from consensus_core.runtime.evidence import EvidenceSource
 
 
 @attrs.frozen
@@ -27,8 +34,10 @@ class Checkout:
 
     root: Path
     in_git: bool
-    # The worktree that the folder is in, which may not be the one at `root`.
-    worktree: EvidenceSource | None = attrs.field(default=None, kw_only=True, eq=False, repr=False)
+    # The top of the folder's own worktree, which may not be `root`; its git folder; the folder.
+    _paths: tuple[Path, Path, Path] | None = attrs.field(
+        default=None, kw_only=True, eq=False, repr=False
+    )
 
     @classmethod
     def around(cls, folder: Location) -> "Checkout":
@@ -40,8 +49,14 @@ class Checkout:
             return cls(Path(folder).resolve(), in_git=False)
         # Only a linked worktree has a git folder of its own.
         root = top if common == own else common.parent if common.name == ".git" else common
-        worktree = EvidenceSource(top.resolve(), own, Path(folder).resolve())
-        return cls(root.resolve(), in_git=True, worktree=worktree)
+        return cls(root.resolve(), in_git=True, paths=(top.resolve(), own, Path(folder).resolve()))
+
+    @property
+    def worktree(self) -> "EvidenceSource | None":
+        """The worktree that the folder is in."""
+        from consensus_core.runtime.evidence import EvidenceSource
+
+        return EvidenceSource(*self._paths) if self._paths else None
 
     @cached_property
     def remotes(self) -> list[str]:
@@ -53,24 +68,27 @@ class Checkout:
 
     def find_project(self, client: Client, *, remote: bool = False) -> str | None:
         """Give the id of this folder's project. A `remote` server may also know it by its name."""
-        found = self._find(client, by_name=remote).project
-        return found.id if found else None
+        found = self._find(client, by_name=remote)["Project"]
+        return found["Id"] if found else None
 
     def project(self, client: Client, *, remote: bool = False) -> str:
         """Give the id of this folder's project, made if it is missing."""
         found, origin = self._find(client, by_name=remote), next(iter(self.remotes), None)
-        if found.project is None:
+        if found["Project"] is None:
             return self._make(client, None if remote else str(self.root), origin)
-        if origin and found.remote is None:
+        project: str = found["Project"]["Id"]
+        if origin and found.get("Remote") is None:
             with suppress(Forbidden):  # it is left for an Owner's checkout to do
-                client.update_project(project=found.project.id, remote=origin)
-        return found.project.id
+                client.update_project(project=project, remote=origin)
+        return project
 
-    def snapshot(self, commits: str | None = None, *, since: datetime | None = None) -> Snapshot:
+    def snapshot(self, commits: str | None = None, *, since: datetime | None = None) -> "Snapshot":
         """Take the diff of some commits, or of the work since a time with the uncommitted files.
 
         With neither, it is the branch and the working tree against the default branch.
         """
+        from consensus_core.rules.builds.snapshots import BuildRange
+
         return self._here.snapshot(BuildRange(commits=commits, since=since))
 
     def check(
@@ -79,14 +97,14 @@ class Checkout:
         commits: str | None = None,
         *,
         files: Sequence[Location] = (),
-    ) -> WorkCheck:
+    ) -> "WorkCheck":
         """Check this worktree against a plan's markdown, which may be kept in some `files`.
 
         Give a plan of several files as their texts, by the names that flags should quote.
         """
         return self._here.check(plan, commits, [Path(each) for each in files])
 
-    def why(self, client: Client, target: str) -> CodeReasons:
+    def why(self, client: Client, target: str) -> "CodeReasons":
         """Find the plans behind FILE:LINE or a commit of this worktree."""
         return self.worktree.why(client, target) if self.worktree else client.why(target=target)
 
@@ -97,18 +115,19 @@ class Checkout:
         return self.worktree.with_evidence(client, operation, arguments)
 
     @property
-    def _here(self) -> EvidenceSource:
+    def _here(self) -> "EvidenceSource":
         if self.worktree is None:
             raise Invalid(f"{self.root} is not in a git repository")
         return self.worktree
 
-    def _find(self, client: Client, *, by_name: bool) -> FoundProject:
+    def _find(self, client: Client, *, by_name: bool) -> Json:
+        find: Callable[[Json], Json] = partial(client.call, "find_project")
         origin = next(iter(self.remotes), None)
-        found = client.find_project(path=str(self.root), remote=origin)
+        found = find({"Path": str(self.root), "Remote": origin})
         for url in self.remotes[1:]:  # as in a fork, whose project is its upstream's
-            found = found if found.project else client.find_project(remote=url)
-        if by_name and not found.project:
-            return client.find_project(remote=origin, name=self._name)
+            found = found if found["Project"] else find({"Remote": url})
+        if by_name and not found["Project"]:
+            return find({"Remote": origin, "Name": self._name})
         return found
 
     def _make(self, client: Client, path: str | None, origin: str | None) -> str:

@@ -1,32 +1,29 @@
-"""The ways to get a client. Each loads the adapters that it needs, and no others."""
+"""The ways to do the work in this process. Each loads the adapters that it needs, and no others."""
 
 import logging
 import os
 import secrets
 from collections.abc import Callable
-from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import consensus_core.operations  # noqa: F401 (they declare themselves as they load)
 from consensus_core.client.client import Client
 from consensus_core.kernel.call import attempt
 from consensus_core.kernel.dispatch import Dispatcher
 from consensus_core.kernel.extras import needing
 from consensus_core.ports import Stop, World
-from consensus_core.rules.access.callers import Credentials, service_name
+from consensus_core.rules.access.callers import Credentials
 from consensus_core.rules.councils.councils import Source
 from consensus_core.rules.ids import IdKind, format_id
+from consensus_core.runtime.locations import Location, command_options, home_database, home_path
 from consensus_core.services.accounts import clerk_sessions, first_start, unreadable_secrets
 from consensus_core.services.projects import relocation
 
 if TYPE_CHECKING:
     from consensus_core.adapters.sql.store import SqlStore
     from consensus_core.engines.supervisor import Supervisor
-
-Location = str | os.PathLike[str]
-
-MOVED_TO = "database.url"
 
 _logger = logging.getLogger(__name__)
 
@@ -74,20 +71,6 @@ def work(
         runner.run(TaskQueue(url, supervisor, concurrency).work(ready))
 
 
-def connect(url: str, *, token: str | None = None, service: str | None = None) -> Client:
-    """Talk to a running server, such as `http://127.0.0.1:3500`."""
-    name = None if service is None else service_name(service)
-    return over_http(url, Credentials(token=token, service=name), lambda: None)
-
-
-def over_http(url: str, credentials: Credentials, usual_token: Callable[[], str | None]) -> Client:
-    """Talk to a server, asking `usual_token` whenever the credentials have none."""
-    with needing("connect()", "http"):
-        from consensus_core.adapters.http.backend import HttpBackend
-
-    return Client(HttpBackend(url, usual_token), credentials)
-
-
 def fetch_json(name: str, url: str, *, seconds: float) -> Any:
     """Fetch JSON from the outside service `name`, by the policy that all outside calls follow.
 
@@ -97,35 +80,6 @@ def fetch_json(name: str, url: str, *, seconds: float) -> Any:
         from consensus_core.adapters.http import documents
 
     return documents.fetch(name, url, seconds)
-
-
-def home_path(path: Location | None = None) -> Path:
-    """Find the home: `path`, else `CONSENSUS_HOME`, else a folder in this user's data."""
-    if chosen := path or os.environ.get("CONSENSUS_HOME"):
-        return Path(chosen).expanduser().absolute()
-    return _usual_home()
-
-
-def command_options(folder: Path) -> dict[str, str]:
-    """Give what a command needs to reach a home, from any shell on this machine."""
-    return {} if folder == _usual_home() == home_path() else {"--home": str(folder)}
-
-
-def _usual_home() -> Path:
-    with needing("the default home", "sql"):
-        from platformdirs import user_data_path
-
-    return user_data_path("consensus", appauthor=False)
-
-
-def home_database(folder: Path) -> str:
-    """Find a home's database: `CONSENSUS_DATABASE`, else where it was moved, else its file."""
-    from consensus_core.adapters.files.writing import trying_to
-
-    moved = ""
-    with trying_to(f"read {folder / MOVED_TO}"), suppress(FileNotFoundError, NotADirectoryError):
-        moved = (folder / MOVED_TO).read_text(encoding="utf-8-sig", errors="replace").strip()
-    return os.environ.get("CONSENSUS_DATABASE") or moved or str(folder / "consensus.db")
 
 
 def _made(folder: Path) -> Path:

@@ -1,26 +1,26 @@
-"""What the front ends share on one machine: the home and the desktop."""
+"""The home, which the front ends share on one machine.
 
-import json
+Every hook of an agent makes a `Home`, so its methods import what only they need.
+"""
+
 import os
 import re
 import stat
-import subprocess
-import sys
 import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-import attrs
-
-from consensus_core.client.client import Client
+import consensus_core
 from consensus_core.kernel.extras import needing
-from consensus_core.rules import limits, platforms
-from consensus_core.rules.access.callers import Credentials
 from consensus_core.rules.errors import Conflict, Invalid, NotFound, Unavailable
-from consensus_core.rules.wire import SPARSE, WireError, from_wire, to_wire
-from consensus_core.runtime import factory
-from consensus_core.runtime.factory import Location
+from consensus_core.runtime import locations
+from consensus_core.runtime.locations import Location
+
+if TYPE_CHECKING:
+    from consensus_core.client.client import Client
+    from consensus_core.runtime.saved_servers import SavedServer
 
 # Names the home's own server, or its database, when another is the default.
 _OWN = "home"
@@ -28,27 +28,17 @@ _SERVER_NAME = re.compile(r"[A-Za-z0-9._-]{1,40}")
 _STOP_SECONDS = 30
 
 
-@attrs.frozen
-class SavedServer:
-    """A server's address, and a token for it."""
-
-    url: str
-    token: str | None = attrs.field(default=None, metadata=SPARSE, repr=False)
-    # Whether commands use it when they name no server.
-    default: bool = attrs.field(default=False, metadata=SPARSE)
-
-
 class Home:
     """The folder that the commands share: `path`, else `CONSENSUS_HOME`, else this user's own."""
 
     def __init__(self, path: Location | None = None) -> None:
-        self.path = factory.home_path(path)
+        self.path = locations.home_path(path)
         self._servers = self.path / "servers.json"
 
     @property
     def command_options(self) -> dict[str, str]:
         """What a command needs to reach this home, from any shell on this machine."""
-        return factory.command_options(self.path)
+        return locations.command_options(self.path)
 
     def reach(
         self,
@@ -57,30 +47,30 @@ class Home:
         *,
         database: str | None = None,
         resume: bool = False,
-    ) -> Client:
+    ) -> "Client":
         """Give a client of a server, by URL or saved name; else the home's, or its database.
 
         Another `database` is opened in place of the home's. `resume` is as for `home()`.
         """
         from consensus_core.adapters.files.discovery import owner_token
+        from consensus_core.runtime.remote import over_http, over_loopback
 
         if database and not server:
             _check_is_not_json(Path(database).expanduser())
-            return factory.home(self.path, database=database, resume=resume)
+            return consensus_core.home(self.path, database=database, resume=resume)
         server = self.chosen(server)
         if url := self.address(server) if server else self.server():
             saved = self.servers()
             at_url = (each.token for each in saved.values() if server and each.url == url)
             token = token or (saved[server].token if server in saved else next(at_url, None))
             # Asked for at each request, since it changes when the server starts again.
-            return factory.over_http(
-                url, Credentials(token=token), lambda: owner_token(self.path, url)
-            )
+            connect = over_http if server else over_loopback
+            return connect(url, lambda: owner_token(self.path, url), token=token)
         if token:
             raise Unavailable(
                 "a token is for a server, and none is running; name one with --server"
             )
-        return factory.home(self.path, resume=resume)
+        return consensus_core.home(self.path, resume=resume)
 
     def chosen(self, server: str | None) -> str | None:
         """Give the server that was named, or else the default; or None for the home's own."""
@@ -150,34 +140,30 @@ class Home:
 
         return advertised(self.path, port, instance, token, stop)
 
-    def servers(self) -> dict[str, SavedServer]:
+    def servers(self) -> dict[str, "SavedServer"]:
         """Give the saved servers by name."""
         if not self._servers.exists():
             return {}
-        data = limits.parse_json(self._servers.read_bytes(), str(self._servers))
-        try:
-            if not isinstance(data, dict):
-                raise WireError(["it must hold a JSON object"])  # noqa: TRY301
-            return {name: from_wire(each, SavedServer, path=name) for name, each in data.items()}
-        except WireError as error:
-            raise Invalid.listing(error.problems, f"{self._servers} is not valid") from None
+        from consensus_core.runtime import saved_servers
+
+        return saved_servers.read(self._servers)
 
     def save_server(
         self, name: str, url: str | None, token: str | None = None, *, default: bool = False
     ) -> None:
         """Save a server under a name, for this user's eyes only; or with no URL, forget it."""
+        from consensus_core.runtime import saved_servers
+
         self.check_name(name)
         saved = self.servers()
         if default:
-            saved = {other: attrs.evolve(each, default=False) for other, each in saved.items()}
+            saved = saved_servers.without_default(saved)
         if url:
-            factory.connect(url).close()  # which checks the address, and sends nothing
-            saved[name] = SavedServer(self.address(url), token, default)
+            consensus_core.connect(url).close()  # which checks the address, and sends nothing
+            saved[name] = saved_servers.SavedServer(self.address(url), token, default)
         elif not saved.pop(name, None):
             raise NotFound(f"no server is saved as {name!r}")
-        write_file(
-            self._servers, f"{json.dumps(to_wire(saved), indent=2)}\n".encode(), private=True
-        )
+        write_file(self._servers, saved_servers.content(saved), private=True)
 
     def check_name(self, name: str) -> None:
         """Refuse a name that a server could not be saved under."""
@@ -191,7 +177,7 @@ class Home:
 
     def database(self) -> str:
         """Give the path or the URL of the home's database."""
-        return factory.home_database(self.path)
+        return locations.home_database(self.path)
 
     def back_up(self, destination: Location) -> None:
         """Copy the whole database to a new SQLite file. A running server may go on writing.
@@ -214,7 +200,7 @@ class Home:
                     "CONSENSUS_DATABASE is set, and would hide the new database; unset it"
                 )
             rows = move(self.database(), url)
-        write_file(self.path / factory.MOVED_TO, f"{url}\n".encode(), private=True)
+        write_file(self.path / locations.MOVED_TO, f"{url}\n".encode(), private=True)
         return rows
 
 
@@ -231,24 +217,6 @@ def write_file(path: Location, data: bytes, *, private: bool = False) -> None:
         writing.replace(file, data, 0o600 if private else kept or 0o666)
         if kept:
             file.chmod(kept)
-
-
-def open_page(url: str) -> bool:
-    """Show a page in the user's browser. False if they have none here, as over SSH."""
-    graphical = sys.platform in ("darwin", "win32") or {"DISPLAY", "WAYLAND_DISPLAY"} & {
-        *os.environ
-    }
-    if not (os.environ.get("BROWSER") or (graphical and "SSH_CONNECTION" not in os.environ)):
-        return False
-    # In a process apart, so that nothing that a browser prints can mix with our own output.
-    subprocess.Popen(  # noqa: S603
-        [sys.executable, "-I", "-m", "webbrowser", "-t", url],
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        **platforms.detached(),
-    )
-    return True
 
 
 def _check_is_not_json(path: Path) -> None:

@@ -10,7 +10,7 @@ from consensus_core.rules import limits
 from consensus_core.rules.plans.addresses import Origin, normalized, web_address
 from consensus_core.rules.plans.working_copies import WorkingCopy
 from consensus_core.runtime.checkout import Checkout, git_lines
-from consensus_core.runtime.factory import Location
+from consensus_core.runtime.locations import Location
 
 _COMMITS_SEARCHED = 200
 # An older lock was left by a crash, or is held while someone writes a commit message.

@@ -162,7 +162,7 @@ class NodeExecutor:
     def _perform(self, name: str, arguments: Json, key: str | None = None) -> Any:
         operation, project = registry.find(name), self.board.project
         usual = {operation.key("project"): project} if operation.lacks_project(arguments) else {}
-        return self.backend.perform(operation, arguments | usual, self._as_author, key).body
+        return self.backend.perform(name, arguments | usual, self._as_author, key).body
 
     @property
     def _as_author(self) -> Credentials:

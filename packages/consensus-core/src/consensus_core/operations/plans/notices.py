@@ -7,13 +7,7 @@ from consensus_core.kernel.call import Call
 from consensus_core.kernel.operation import About
 from consensus_core.kernel.registry import operation
 from consensus_core.operations.common import OnlyProject, PlanId, ThreadAnswer, ThreadId
-from consensus_core.operations.plans.inbox import (
-    Inbox,
-    SentBack,
-    WaitingReview,
-    WaitingThread,
-    waiting,
-)
+from consensus_core.operations.plans.inbox import waiting
 from consensus_core.rules import events, wording
 from consensus_core.rules.access.roles import Right
 from consensus_core.rules.events import Event
@@ -27,6 +21,7 @@ from consensus_core.rules.notices.notices import (
     turn_key,
 )
 from consensus_core.rules.plans import threads
+from consensus_core.rules.plans.inbox import Inbox, SentBack, WaitingReview, WaitingThread
 
 _EVENTS_AT_ONCE = 1000
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import attrs
 
-from consensus_core.rules.runs.transcripts import shortened
+from consensus_core.rules.text.shortening import shortened
 from consensus_core.rules.wire import SPARSE, Camel, Json, to_wire
 
 MOST_RESULTS = 500

@@ -12,7 +12,8 @@ from consensus_core.rules.errors import Invalid
 from consensus_core.rules.governance import domains, payloads, votes
 from consensus_core.rules.governance.payloads import Action, Payload, Scanner
 from consensus_core.rules.governance.votes import GuardDecision, GuardVote, Outcome
-from consensus_core.rules.runs.transcripts import scrubbed, shortened
+from consensus_core.rules.runs.transcripts import scrubbed
+from consensus_core.rules.text.shortening import shortened
 from consensus_core.rules.wire import SPARSE, Camel, Json, from_wire, to_wire
 
 Evaluator: TypeAlias = Callable[[Json], GuardVote]

@@ -4,7 +4,7 @@ import json
 import re
 
 from consensus_core.rules.governance.workflows.destinations import Destination
-from consensus_core.rules.runs.transcripts import shortened
+from consensus_core.rules.text.shortening import shortened
 from consensus_core.rules.wire import Json
 
 # By path, since Teams has had several hosts.

@@ -1,6 +1,5 @@
 """A project and its settings."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 
@@ -9,17 +8,12 @@ import attrs
 from consensus_core.rules import limits
 from consensus_core.rules.access.roles import Roles
 from consensus_core.rules.errors import Conflict, Invalid, NotFound
+from consensus_core.rules.plans.remotes import repository as repository  # noqa: PLC0414 (released)
 from consensus_core.rules.wire import HIDDEN, SPARSE
 
 # Where a project is saved, inside its own folder.
 SAVED_FOLDER = ".consensus"
 DEFAULT_STATES = ("Draft", "Plan", "Working", "Finished")
-
-# A URL, git's short form user@host:path, or what `repository` makes of either.
-_REMOTE = re.compile(
-    r"(?:(?P<scheme>[a-z+]+)://)?(?:[^/]*@)?(?P<host>\w[\w.-]+)"
-    r"(?(scheme)(?::[0-9]+)?/|[:/])/*(?P<path>[^\s?#]+)"
-)
 
 
 @attrs.frozen(kw_only=True)
@@ -73,12 +67,6 @@ def check_name_is_free(projects: Iterable[Project], name: str) -> None:
     """Refuse a name that a project has, since agents and commands find a project by it."""
     if any(project.name == name for project in projects):
         raise Conflict(f"a project is named “{name}” already; choose another name")
-
-
-def repository(url: str) -> str | None:
-    """Write a git remote as host/path: the same by any protocol, and with no password in it."""
-    found = _REMOTE.fullmatch(url.strip().lower()) if len(url) <= limits.NAME_CHARACTERS else None
-    return f"{found['host']}/{found['path'].rstrip('/').removesuffix('.git')}" if found else None
 
 
 def of_checkout(

@@ -8,6 +8,7 @@ from typing import Any, Literal
 import attrs
 
 from consensus_core.rules import limits
+from consensus_core.rules.text.shortening import shortened as shortened  # noqa: PLC0414 (released)
 from consensus_core.rules.wire import SPARSE, Json
 
 RESULT_CHARACTERS = 50_000
@@ -63,12 +64,6 @@ def fenced(text: str, language: str = "") -> str:
     """Put a text in a code fence that nothing in it can close."""
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
     return f"{fence}{language}\n{text.rstrip()}\n{fence}"
-
-
-def shortened(text: str, characters: int) -> str:
-    """Cut a text, and say so."""
-    rest = len(text) - characters
-    return f"{text[:characters]}\n… and {rest:,} more characters" if rest > 0 else text
 
 
 def scrubbed(data: Any, secrets: Collection[str]) -> Any:

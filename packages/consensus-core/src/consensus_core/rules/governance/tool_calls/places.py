@@ -7,35 +7,19 @@ from typing import Literal, TypeAlias
 
 import attrs
 
+from consensus_core.rules.governance.tool_calls.credential_files import holds_credentials
+
 Use: TypeAlias = Literal["read", "write", "delete"]
 
 _TEMPORARY = ("/tmp", "/var/tmp", "/private/tmp", "/var/folders", "/private/var/folders")  # noqa: S108
 _DRIVE = re.compile(r"[A-Za-z]:[/\\]")
 _STREAM = re.compile(r"/dev/(?:null|zero|tty|std(?:in|out|err)|fd/\d+|shm/.+)")
-_CREDENTIALS = re.compile(
-    r"/\.(?:ssh|gnupg|aws|azure|kube|password-store|config/gcloud)(?:/|$)"
-    r"|/(?:\.(?:netrc|pgpass|pypirc|git-credentials|vault-token|credentials\.json|env(?:[.*][^/]*)?)"
-    r"|\.docker/config\.json|\.config/gh/hosts\.yml|\.cargo/credentials[^/]*|\.codex/auth\.json"
-    r"|id_(?:rsa|dsa|ecdsa|ed25519)|credentials\.json|service[-_]account[^/]{0,60}\.json"
-    r"|\.m2/settings\.xml|etc/g?shadow|proc/[^/]+/environ)$"
-    r"|(?:\.(?:key|p12|pfx|jks|keystore)|(?:key|private)\.pem)$",
-    re.IGNORECASE,
-)
-_PUBLIC = re.compile(
-    r"\.(?:pub|example|sample|template|dist|test|defaults)$|/known_hosts$|/pub[^/]*\.pem$"
-)
 # These run programs, or hold the hooks that call the guard.
 _SETTINGS = re.compile(
     r"/\.(?:git/(?:hooks/|config$)|github/hooks/|(?:opencode/plugins|pi/extensions)/"
     r"|(?:claude|codex|gemini|cursor|factory)/(?:settings[^/]*|hooks|config)\.(?:json|toml)$)",
     re.IGNORECASE,
 )
-
-
-def holds_credentials(path: str, home: str) -> bool:
-    """Tell by its name whether a file or folder holds keys or passwords."""
-    is_known = path == f"{home}/.npmrc" or _CREDENTIALS.search(path)
-    return bool(is_known) and not _PUBLIC.search(path)
 
 
 def is_absolute(path: str) -> bool:
