@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from importlib.metadata import EntryPoints
 
 _NAME_WIDTH = max(map(len, MODULES))
+_OBJECTS_PER_COLLECTION = 100_000
 
 
 class _Installed(PortableGroup):
@@ -78,10 +79,15 @@ def _print_version(context: click.Context, _: click.Parameter, wanted: bool) -> 
     callback=_print_version,
     help="Show the version and exit.",
 )
-def main(home: Path | None) -> None:
+@click.pass_context
+def main(context: click.Context, home: Path | None) -> None:
     """Agree on a plan with your AI agents before it is built.
 
     `consensus COMMAND --help` describes a command and its options.
     """
     if home:
         os.environ["CONSENSUS_HOME"] = str(home)
+    if context.invoked_subcommand in MODULES:
+        # These go on loading as they run. So collect seldom, and not at all on the way out.
+        gc.set_threshold(_OBJECTS_PER_COLLECTION)
+        context.call_on_close(gc.freeze)

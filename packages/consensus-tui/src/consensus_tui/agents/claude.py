@@ -12,8 +12,8 @@ import os
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from consensus_core.rules.plans.plans import BuildMode
 from consensus_core.rules.wire import Json
 from consensus_tui.agents import settings_files
 from consensus_tui.agents.descriptor import (
@@ -29,9 +29,12 @@ from consensus_tui.agents.descriptor import (
 )
 from consensus_tui.agents.tool_calls import ToolHook, deny_as_claude, powershell_tool
 
+if TYPE_CHECKING:
+    from consensus_core.rules.plans.plans import BuildMode
+
 _TOOL = "ExitPlanMode"
 _OUR_TOOLS = f"mcp__{settings_files.NAME}"
-_MODES: dict[BuildMode, str] = {"ask": "default", "accept-edits": "acceptEdits"}
+_MODES: dict["BuildMode", str] = {"ask": "default", "accept-edits": "acceptEdits"}
 
 
 def _settings_file() -> Path:

@@ -99,13 +99,13 @@ def _last_words(event: Json) -> str:
     """Read what the model has said since it was last spoken to. In plan mode no event has it."""
     words: list[str] = []
     path = Path(event.get("transcript_path") or "")
-    for line in path.read_bytes().splitlines() if path.is_file() else ():
+    for line in reversed(path.read_bytes().splitlines()) if path.is_file() else ():
         with suppress(ValueError, LookupError, TypeError, AttributeError):  # a line of another kind
             payload = json.loads(line)["payload"]
             if payload.get("role") == "assistant":
-                words += [part["text"] for part in payload["content"]]
+                words[:0] = [part["text"] for part in payload["content"]]
             elif payload.get("role") == "user" or payload.get("type") == "task_started":
-                words.clear()
+                break
     return "\n".join(words)
 
 

@@ -1,18 +1,18 @@
 """What Consensus knows about one coding agent. Each agent's module gives one `Agent` value.
 
 A descriptor only translates formats. It opens no session, so every command can load all of them.
+Every hook does, so they import only what is quick to load: not attrs, and no rule with a class.
 """
 
-import shutil
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-import attrs
-
-from consensus_core.rules.plans.plans import BuildMode
 from consensus_core.rules.wire import Json
 from consensus_tui.agents.tool_calls import ToolHook
+
+if TYPE_CHECKING:
+    from consensus_core.rules.plans.plans import BuildMode
 
 
 class Commands(NamedTuple):
@@ -34,8 +34,7 @@ class Change(NamedTuple):
     rewrite: Callable[[bytes, Commands | None], bytes]
 
 
-@attrs.frozen(kw_only=True)
-class Proposal:
+class Proposal(NamedTuple):
     """The agent proposes a plan. If it names a file that exists, the file's text is used."""
 
     conversation: str
@@ -45,15 +44,13 @@ class Proposal:
     is_preview: bool = False
 
 
-@attrs.frozen(kw_only=True)
-class TurnEnded:
+class TurnEnded(NamedTuple):
     """The agent stopped without a new plan, so it can be given a verdict that it missed."""
 
     conversation: str
 
 
-@attrs.frozen(kw_only=True)
-class BuildStarted:
+class BuildStarted(NamedTuple):
     """The agent has left plan mode and is about to build, with our approval or without it."""
 
     conversation: str
@@ -61,8 +58,7 @@ class BuildStarted:
     is_put_off: bool = False
 
 
-@attrs.frozen(kw_only=True)
-class OwnToolCall:
+class OwnToolCall(NamedTuple):
     """The agent asks whether it may call a tool of Consensus. `allow` is how to say yes."""
 
     allow: Json
@@ -76,17 +72,21 @@ class Approval(NamedTuple):
 
     text: str
     message: str
-    mode: BuildMode | None
+    mode: "BuildMode | None"
 
 
-@attrs.frozen(kw_only=True)
-class PlanHook:
+class PlanHook(NamedTuple):
     """How to read an agent's plan events, and how to write each answer to them."""
 
     # Gives None for an event that is not about a plan.
     read: Callable[[Json], PlanEvent | None]
     send_back: Callable[[str], Json]
     approve: Callable[[Json, Approval], Json]
+    # Completes the sentence "Then ...", which tells the model how to submit its next draft.
+    again: str
+    # For the manual: how its plans arrive, and what it does after an approval.
+    arrives: str
+    after_approval: str
     # Answers `BuildStarted` with words for the model. An agent with no prompt of its own has none.
     tell: Callable[[str], Json] | None = None
     # Answers a preview with words for the person.
@@ -95,20 +95,14 @@ class PlanHook:
     undecided: Callable[[str], Json] | None = None
     # Answers when there is nothing to say. None prints nothing.
     no_decision: Json | None = None
-    # Completes the sentence "Then ...", which tells the model how to submit its next draft.
-    again: str
     # The longest message that reaches the model whole. A longer one is handed over as a file.
     message_bytes: int | None = None
-    modes: tuple[BuildMode, ...] = ()
+    modes: tuple["BuildMode", ...] = ()
     # Whether `approve` restarts the agent's turn, so that repeating it would never end.
     approves_once: bool = False
-    # For the manual: how its plans arrive, and what it does after an approval.
-    arrives: str
-    after_approval: str
 
 
-@attrs.frozen(kw_only=True)
-class Agent:
+class Agent(NamedTuple):
     """One coding agent."""
 
     # Its name in `consensus setup NAME`, its name in prose, and the name that it posts under.
@@ -117,15 +111,15 @@ class Agent:
     byline: str
     # It counts as installed if one of these programs is on the PATH.
     programs: tuple[str, ...]
-    # It sets one of these environment variables in the shell that it runs commands in.
-    shell_variables: tuple[str, ...] = ()
     # A function, because the files' places depend on the environment.
     settings: Callable[[], list[Change]]
+    # What the person does after `setup`.
+    next_step: str
+    # It sets one of these environment variables in the shell that it runs commands in.
+    shell_variables: tuple[str, ...] = ()
     mcp_arguments: tuple[str, ...] = ()
     plan_hook: PlanHook | None = None
     tool_hook: ToolHook | None = None
-    # What the person does after `setup`.
-    next_step: str
     # Says, with its remedy, each of the agent's own settings that keeps our hook from running.
     obstacles: Callable[[], Iterable[str]] = tuple
     # The version that `make clients` runs. An agent that has never been run here has none.
@@ -133,4 +127,6 @@ class Agent:
 
     def is_installed(self) -> bool:
         """Tell whether the agent is on this machine."""
+        import shutil  # noqa: PLC0415
+
         return any(map(shutil.which, self.programs))

@@ -1,27 +1,23 @@
-"""Puts an agent's tool call before the guard `agent_action`, and waits if a person is asked."""
+"""Puts an agent's tool call before the guard `agent_action`, and waits if a person is asked.
 
-import secrets
-import time
+This runs on every tool call, and nearly all are allowed. So it speaks wire JSON, which needs none
+of the answers' classes, and leaves the rest to `guard_holds`.
+"""
+
+import os
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from consensus_core import Action, Unavailable, answers, open_page
+from consensus_core import Unavailable
 from consensus_core.rules import limits
-from consensus_core.rules.governance.tool_calls.places import holds_credentials
-from consensus_core.rules.runs.transcripts import shortened
+from consensus_core.rules.governance.tool_calls.credential_files import holds_credentials
+from consensus_core.rules.text.shortening import shortened
 from consensus_core.rules.wire import Json
-from consensus_tui.agents.hook_state import HookState
 from consensus_tui.agents.tool_calls import ToolCall
-from consensus_tui.shared import hints, output
 from consensus_tui.shared.session import Session
 
 _SHOWN_CHARACTERS = 2000
-_WAIT_SECONDS = 30
-_ADVICE = {
-    "BLOCK": "Do not try to get the same effect in another way. Tell your user.",
-    "REWRITE": "Change the call so that this no longer applies, or ask your user.",
-}
 
 
 def refusal(
@@ -42,25 +38,17 @@ def refusal(
         payload["planSentBack"], own = True, own + files
     payload["agentFiles"] = [_real(each) for each in own]
     # The id is new each time, so that a yes is for one call.
-    run_id = f"call-{secrets.token_hex(6)}"
-    result = session.client.guard_evaluate(
-        board_id=project,
-        project=project,
-        run_id=run_id,
-        action=Action(type="agent_action", payload=payload),
+    run_id = f"call-{os.urandom(6).hex()}"
+    action = {"type": "agent_action", "payload": payload}
+    result = session.client.call(
+        "guard_evaluate",
+        {"boardId": project, "project": project, "runId": run_id, "action": action},
     )
-    decision, reason = result.decision, result.reason
-    if result.hitl:
-        output.mention(f"Held for a person. {hints.to_approve(run_id)}")
-        if result.hitl.notice:
-            output.mention(result.hitl.notice)
-        if address:
-            open_page(address)
-        answer = _answer(session, run_id, min(timeout, result.hitl.timeout_sec + _WAIT_SECONDS))
-        decision, reason = answer.decision, f"{reason}. A person was asked. {answer.reason}"
-    if decision == "ALLOW":
+    if result["decision"] == "ALLOW" and result["audit_id"] and not result.get("hitl"):
         return None
-    return f"Consensus stopped this call. {reason}. {_ADVICE[decision]}"
+    from consensus_tui.agents import guard_holds  # noqa: PLC0415
+
+    return guard_holds.refusal(session, result, run_id, address, timeout)
 
 
 def _payload(start: Path, call: ToolCall) -> Json:
@@ -107,31 +95,9 @@ def _worktree(folder: Path) -> Path:
 
 def _sent_back(session: Session, project: str, conversation: str) -> list[Path] | None:
     """List the files of this agent's plans that are sent back. Give None if no plan is."""
-    plans = {each.plan.id for each in session.client.waiting(project=project, own=True).sent_back}
-    files, byline = [], f"{session.service} "
-    # A plan hook's key is the byline, the conversation, and perhaps the plan's file.
-    for note in HookState(session, "").neighbours() if plans else ():
-        if note.plan in plans and note.key and note.key.startswith(byline):
-            whose, _, file = note.key.removeprefix(byline).partition(" ")
-            if whose != conversation:
-                plans.remove(note.plan)
-            elif Path(file).is_absolute():
-                files.append(Path(file))
-    origins = (session.client.read_plan(id=each).plan.origin for each in plans)
-    files += [_worktree(session.folder) / each.path for each in origins if each and each.path]
-    return files if plans else None
+    inbox = session.client.call("waiting", {"Project": project, "Own": True})
+    if inbox["Cursor"] and not inbox.get("SentBack"):
+        return None
+    from consensus_tui.agents import guard_holds  # noqa: PLC0415
 
-
-def _answer(session: Session, run_id: str, timeout: float) -> answers.ApprovalAnswer:
-    """Wait for the decision. The question is stored, so it outlasts a restart of the server."""
-    deadline = time.monotonic() + timeout
-    while (left := deadline - time.monotonic()) > 0:
-        try:
-            answer = session.client.approval_wait(run_id=run_id, wait=min(left, _WAIT_SECONDS))
-        except Unavailable:
-            time.sleep(1)
-            session.reconnect()
-            continue
-        if answer.decision != "REQUIRE_HUMAN":
-            return answer
-    raise Unavailable(f"it was held for a person, and no answer came within {timeout:g} s")
+    return guard_holds.plan_files(session, inbox, conversation, _worktree(session.folder))

@@ -3,13 +3,13 @@
 import json
 from contextlib import suppress
 from datetime import datetime
-from hashlib import sha256
 from pathlib import Path
 
 import attrs
 
 from consensus_core import from_wire, to_wire, write_file
 from consensus_core.rules.plans.pictures import Picture
+from consensus_tui.agents import note_files
 from consensus_tui.shared.session import Session
 
 _LONGEST_KEY = 400
@@ -63,13 +63,14 @@ class HookState:
     def __init__(
         self, session: Session, key: str, repository: Path | None = None, place: Place | None = None
     ) -> None:
-        digest = _digest(session.server, key)
+        digest = note_files.digest(session.server, key)
         self.key = key if len(key) <= _LONGEST_KEY and key.isprintable() else digest
-        self._place, folder = place, session.home.path / "rounds"
-        if place:
-            folder /= _digest(session.server, repository)[:32]
-            digest = _digest(*attrs.astuple(place))
-        self._file = folder / f"{digest[:32]}.json"
+        self._place = place
+        self._file = (
+            note_files.of_place(session, repository, *attrs.astuple(place))
+            if place
+            else note_files.of_key(session, key)
+        )
 
     def read(self) -> Note | None:
         """Give the note. Without one the server still merges, so a damaged one is passed over."""
@@ -90,7 +91,3 @@ def _read(file: Path) -> Note | None:
     with suppress(OSError, ValueError):
         return from_wire(json.loads(file.read_bytes()), Note)
     return None
-
-
-def _digest(*parts: object) -> str:
-    return sha256("\0".join(map(str, parts)).encode(errors="replace")).hexdigest()

@@ -9,11 +9,10 @@ import attrs
 from consensus_core import Conflict, Invalid
 from consensus_core.rules.plans.rounds import verdict_on
 from consensus_core.rules.wire import Json
-from consensus_tui.agents import feedback, plan_files
+from consensus_tui.agents import feedback, note_files, plan_files
 from consensus_tui.agents.descriptor import (
     Approval,
     BuildStarted,
-    OwnToolCall,
     PlanHook,
     Proposal,
     TurnEnded,
@@ -34,9 +33,9 @@ class Handler:
     event: Json
     answer: Callable[[Json], None]
 
-    def handle(self, timeout: float) -> None:
-        """Answer the event, or say nothing if there is nothing to decide."""
-        match self.hook.read(self.event):
+    def handle(self, event: Proposal | TurnEnded | BuildStarted, timeout: float) -> None:
+        """Answer the event, as the descriptor read it, or say nothing if nothing is decided."""
+        match event:
             case Proposal() as proposal:
                 self._review(proposal, timeout)
             case TurnEnded(conversation=conversation):
@@ -45,8 +44,6 @@ class Handler:
                     self._deliver(rounds, outcome, None)
             case BuildStarted() as build:
                 self._start_build(build)
-            case OwnToolCall(allow=allow):
-                self.answer(allow)
 
     def _review(self, proposal: Proposal, timeout: float) -> None:
         file = proposal.file and self.session.folder / proposal.file
@@ -131,12 +128,11 @@ class Handler:
         return Fitter(self.session.home.path / "messages", self.hook.message_bytes)
 
     def _rounds(self, conversation: str, file: Path | None) -> Rounds:
-        key = f"{self.byline} {conversation}"
-        return Rounds(self.session, f"{key} {file}" if file else key, self.hook.modes)
+        key = note_files.rounds_key(self.byline, conversation, file)
+        return Rounds(self.session, key, self.hook.modes)
 
     def _latest(self, conversation: str) -> HookState:
-        """Find a conversation's latest proposal. Later events need not name the plan's file."""
-        return HookState(self.session, f"{self.byline} {conversation} proposal")
+        return HookState(self.session, note_files.proposal_key(self.byline, conversation))
 
 
 def _is_waiter(latest: Note | None, process: int) -> bool:

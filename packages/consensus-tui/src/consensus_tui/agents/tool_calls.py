@@ -5,9 +5,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Literal, TypeAlias
-
-import attrs
+from typing import Literal, NamedTuple, TypeAlias
 
 from consensus_core import Invalid
 from consensus_core.rules.wire import Json
@@ -27,8 +25,7 @@ _FOLDER = ("workdir", "dir_path")
 _NEW_TEXT = ("content", "file_text", "new_string", "newString", "new_str", "newText", "new_source")
 
 
-@attrs.frozen(kw_only=True)
-class ToolCall:
+class ToolCall(NamedTuple):
     """What an agent is about to do. Its paths start from `folder`."""
 
     conversation: str
@@ -41,8 +38,7 @@ class ToolCall:
     new_text: str = ""
 
 
-@attrs.frozen(kw_only=True)
-class ToolHook:
+class ToolHook(NamedTuple):
     """How to read an agent's before-tool events, and how to refuse a call."""
 
     # The tools that are judged, by the agent's names for them.
@@ -71,15 +67,15 @@ class ToolHook:
         if text is None:
             raise Invalid(f"the call of {call.tool} names no command or file")
         if kind == "shell":
-            return attrs.evolve(call, command=text, folder=_first(given, _FOLDER) or ".")
+            return call._replace(command=text, folder=_first(given, _FOLDER) or ".")
         if kind == "patch":
             named = _PATCHED.findall(text)
             deletes = tuple(path for verb, path in named if verb == "Delete File")
             writes = tuple(path for _, path in named if path not in deletes)
-            return attrs.evolve(call, writes=writes, deletes=deletes, new_text=text)
+            return call._replace(writes=writes, deletes=deletes, new_text=text)
         if kind == "read":
-            return attrs.evolve(call, reads=(text,))
-        return attrs.evolve(call, writes=(text,), new_text=_first(given, _NEW_TEXT) or "")
+            return call._replace(reads=(text,))
+        return call._replace(writes=(text,), new_text=_first(given, _NEW_TEXT) or "")
 
 
 def powershell_tool(tool: str) -> dict[str, Kind]:

@@ -19,7 +19,7 @@ GROUPS: dict[str, dict[str, Entry]] = {
         "serve": Entry(None, "Start the server, and open the page."),
         "review": Entry("review", "Review a markdown file or a spec folder."),
         "tui": Entry("tui", "Review in the terminal."),
-        "waiting": Entry("reading", "List what waits on you."),
+        "waiting": Entry("waiting", "List what waits on you."),
         "doctor": Entry("doctor", "Check the server and each agent's connection."),
     },
     "Review a plan": {

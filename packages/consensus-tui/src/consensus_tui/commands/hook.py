@@ -9,8 +9,9 @@ import click
 from consensus_core import ConsensusError
 from consensus_core.rules import limits
 from consensus_core.rules.wire import Json
+from consensus_tui.agents import note_files
 from consensus_tui.agents.catalog import AGENTS
-from consensus_tui.agents.plan_hook import Handler
+from consensus_tui.agents.descriptor import OwnToolCall, Proposal
 from consensus_tui.shared import output
 from consensus_tui.shared.session import Session, with_session
 
@@ -36,7 +37,14 @@ def hook(session: Session, *, agent: str, timeout: float) -> None:
     try:
         event = limits.parse_json(sys.stdin.buffer.read(), "the event")
         session.folder = Path(event.get("cwd") or ".")
-        Handler(session, byline, plan_hook, event, answer).handle(timeout)
+        read = plan_hook.read(event)
+        if isinstance(read, OwnToolCall):
+            answer(read.allow)
+        elif read and (isinstance(read, Proposal) or note_files.is_owed(session, byline, read)):
+            # Most events lead to nothing, and loading the review would be most of their cost.
+            from consensus_tui.agents.plan_hook import Handler  # noqa: PLC0415
+
+            Handler(session, byline, plan_hook, event, answer).handle(read, timeout)
     except (Exception, KeyboardInterrupt) as error:  # noqa: BLE001
         reason = str(error) if isinstance(error, ConsensusError | OSError) else repr(error)
         output.mention(message := f"Consensus made no decision: {reason}")

@@ -1,88 +1,23 @@
 """Commands that look."""
 
-from functools import partial
 from textwrap import indent
 
 import click
 
 from consensus_core import Stamp, Summary, ThreadView, answers
 from consensus_core.rules.plans import offers, stages
-from consensus_tui.commands import notices
 from consensus_tui.commands.changes import say_changes
 from consensus_tui.shared import changes, hints, output, presence
 from consensus_tui.shared.naming import find_plan, plan_argument
 from consensus_tui.shared.seen import Seen
-from consensus_tui.shared.session import Session, json_option, offset_option, with_session
+from consensus_tui.shared.session import (
+    Session,
+    all_option,
+    json_option,
+    offset_option,
+    with_session,
+)
 from consensus_tui.shared.sets import file_names
-
-all_option = click.option("--all", "everywhere", is_flag=True, help="Cover every project.")
-
-
-@click.command()
-@all_option
-@click.option("--watch", is_flag=True, help="Keep running, and print each new item.")
-@json_option
-@with_session
-def waiting(session: Session, *, everywhere: bool, watch: bool, as_json: bool) -> None:
-    """List what waits on you, and why."""
-    project = None if everywhere else session.known_project()
-    listing = partial(_list_waiting, session, project, everywhere=everywhere, as_json=as_json)
-    if watch:
-        # Every line of JSON is then one notice.
-        notices.watch(session, project, (lambda: None) if as_json else listing, as_json=as_json)
-    else:
-        listing()
-
-
-def _list_waiting(
-    session: Session, project: str | None, *, everywhere: bool, as_json: bool
-) -> None:
-    inbox = session.client.waiting(project=project, own=bool(session.service) and not everywhere)
-    for each in inbox.waiting:
-        Seen(session, each.plan.id).add([each.thread])
-    if as_json:
-        return output.say_json(inbox)
-    reviews = [
-        (each.plan.title, "", each.why, "", _source(each.working_copy, each.listening))
-        for each in inbox.reviews
-    ]
-    reviews += [
-        (
-            each.plan.title,
-            "",
-            each.why,
-            output.brief(each.sign_off.note),
-            _source(each.working_copy),
-        )
-        for each in inbox.sent_back
-    ]
-    threads = [
-        (
-            each.name,
-            each.thread.id,
-            each.why,
-            output.brief(each.thread.replies[-1].text),
-            _source(each.working_copy),
-        )
-        for each in inbox.waiting
-    ]
-    held = [
-        ("", each.approval.run_id, each.why, output.brief(each.approval.reason), "")
-        for each in inbox.approvals
-    ]
-    rows, headings = held + reviews + threads, ["Plan", "Thread", "Why", "Last word"]
-    headings += ["From"] if any(row[-1] for row in rows) else []
-    nothing = f"Nothing waits on you{' in this project' if project else ''}."
-    output.table(headings, [row[: len(headings)] for row in rows], empty=nothing)
-    for failure in inbox.webhook_failures:
-        output.mention(failure.sentence)
-    for pause in inbox.auto_answer_pauses:
-        output.mention(pause.sentence)
-    return output.mention(f"To decide: {hints.command('consensus approve ID')}") if held else None
-
-
-def _source(place: answers.WorkingCopy | None, status: answers.Listening | None = None) -> str:
-    return "; ".join(filter(None, (presence.place(place), presence.listening(status))))
 
 
 @click.command()
@@ -131,7 +66,7 @@ def show(
         )
         output.say(plan.title, bold=True)
         output.say(" · ".join(filter(None, (*facts, plan.id))), dim=True)
-        if source := _source(plan.plan.working_copy, plan.listening):
+        if source := presence.source(plan.plan.working_copy, plan.listening):
             output.say(source, dim=True)
         for each in plan.plan.reviewers:
             verdict = each.sign_off.verdict if each.sign_off else "no verdict yet"

@@ -1,18 +1,21 @@
-"""What commands print. Users' text stays text: no markup, and no escape sequence gets through."""
+"""What commands print. Users' text stays text: no markup, and no escape sequence gets through.
+
+Rich is slow to load, and most commands draw nothing with it, so it is imported where it is used.
+"""
 
 import json
 import re
 import sys
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
+from typing import TYPE_CHECKING
 
 import click
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
 
-from consensus_core import answers, to_wire
-from consensus_core.rules.text.word_diff import Words
+from consensus_core import to_wire
+
+if TYPE_CHECKING:
+    from consensus_core.answers import Committed, Words
 
 # The exit status after Ctrl-C.
 INTERRUPTED = 130
@@ -38,7 +41,7 @@ def brief(text: str, length: int = 60) -> str:
     return line if len(line) <= length else f"{line[: length - 1]}…"
 
 
-def committed(git: answers.Committed | None) -> str:
+def committed(git: "Committed | None") -> str:
     """Say how a build's commit went."""
     if git is None or git.pending:
         return "It will be committed when its run ends." if git else ""
@@ -75,7 +78,7 @@ def say_exactly(text: str) -> None:
         sys.stdout.buffer.write(text.encode())
 
 
-def say_words(words: Iterable[Words], indent: str = "", *, aside: bool = False) -> None:
+def say_words(words: Iterable["Words"], indent: str = "", *, aside: bool = False) -> None:
     """Print a word diff, with marks that read the same without colour."""
     parts = []
     for each in words:
@@ -89,6 +92,10 @@ def table(headings: Sequence[str], rows: Sequence[Sequence[str]], *, empty: str)
     if not rows:
         say(empty)
         return
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
     grid = Table(box=None, pad_edge=False, header_style="bold")
     for heading in headings:
         grid.add_column(Text(heading), no_wrap=heading in ("Id", "Thread"), overflow="fold")
@@ -107,4 +114,7 @@ def is_watched() -> bool:
 
 def progress(doing: str) -> AbstractContextManager[object]:
     """Show a spinner during long work, if someone is watching."""
+    from rich.console import Console
+    from rich.text import Text
+
     return Console(stderr=True).status(Text(plain(doing))) if is_watched() else nullcontext()

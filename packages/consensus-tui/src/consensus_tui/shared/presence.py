@@ -13,3 +13,10 @@ def listening(status: answers.Listening | None) -> str:
 def place(working_copy: answers.WorkingCopy | None) -> str:
     """Say where a plan was submitted from, if that is known."""
     return working_copy.label if working_copy else ""
+
+
+def source(
+    working_copy: answers.WorkingCopy | None, status: answers.Listening | None = None
+) -> str:
+    """Say both, as far as they are known."""
+    return "; ".join(filter(None, (place(working_copy), listening(status))))

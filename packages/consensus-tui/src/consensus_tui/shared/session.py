@@ -1,4 +1,7 @@
-"""What a command works with: a home, a server or a database, a byline and a project."""
+"""What a command works with: a home, a server or a database, a byline and a project.
+
+Every hook imports this module, so it names the core's larger parts only where it uses them.
+"""
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -8,10 +11,11 @@ from typing import Any, Concatenate, ParamSpec
 
 import click
 
-from consensus_core import Checkout, Client, ConsensusError, Home, Unavailable, Worktree, answers
+import consensus_core
+from consensus_core import ConsensusError, Home, Unavailable
 from consensus_core.rules import commands
 from consensus_tui.agents.catalog import byline_of_shell
-from consensus_tui.shared import autostart, hints, output
+from consensus_tui.shared import hints, output
 
 P = ParamSpec("P")
 
@@ -34,6 +38,7 @@ _OPTIONS = (
 _SHARED = ("home", "server", "token", "service", "project", "database", "agent_id")
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the answer as JSON.")
+all_option = click.option("--all", "everywhere", is_flag=True, help="Cover every project.")
 offset_option = click.option("--offset", default=0, help="Skip this many results.")
 
 
@@ -85,37 +90,43 @@ class Session:
         return self.home.chosen(self._named)
 
     @cached_property
-    def client(self) -> Client:
+    def client(self) -> "consensus_core.Client":
         """A client of the server, or with none running, of the home's database."""
         reached = self.home.reach(self._named, self._token, database=self._database)
         client = self._opened.enter_context(reached)
         client = client.as_agent(self._agent) if self._agent else client
         return client.as_service(self.service) if self.service else client
 
-    def reconnect(self) -> Client:
+    def reconnect(self) -> "consensus_core.Client":
         """Look for the server again, and give a new client. Earlier ones go on working."""
         vars(self).pop("client", None)
         return self.client
 
     def serve(self) -> str:
         """Give the server's address, first starting the home's own if need be."""
-        return self.home.address(self.server) if self.server else autostart.ensure_server(self.home)
+        if self.server:
+            return self.home.address(self.server)
+        if running := self.home.server():
+            return running
+        from consensus_tui.shared import autostart  # noqa: PLC0415
+
+        return autostart.ensure_server(self.home)
 
     def known_project(self) -> str | None:
         """Give the project that was named, or this folder's if it has one."""
-        checkout, remote = Checkout.around(self.folder), self.server is not None
+        checkout, remote = consensus_core.Checkout.around(self.folder), self.server is not None
         return self._project or checkout.find_project(self.client, remote=remote)
 
     def project(self, *, anywhere: bool = False) -> str | None:
         """Give the project, making it for a repository; or with `anywhere`, for any folder."""
-        checkout = Checkout.around(self.folder)
+        checkout = consensus_core.Checkout.around(self.folder)
         if self._project or not (checkout.in_git or anywhere):
             return self.known_project()
         return checkout.project(self.client, remote=self.server is not None)
 
-    def working_copy(self) -> answers.WorkingCopy:
+    def working_copy(self) -> "consensus_core.answers.WorkingCopy":
         """Say which repository, branch and worktree the folder is in."""
-        return Worktree.around(self.folder).working_copy()
+        return consensus_core.Worktree.around(self.folder).working_copy()
 
     def close(self) -> None:
         """Close what was opened."""
