@@ -56,6 +56,8 @@ bench: $(VENV)/.dev-ready ## CORPUS is a file of revision pairs, and BUILDS one 
 	$(if $(BUILDS),$(BIN)/python benchmarks/attribution.py "$(BUILDS)")
 	$(if $(BUILDS),$(BIN)/python benchmarks/build_check.py "$(BUILDS)")
 	$(BIN)/python benchmarks/write_cost.py "$(CORPUS)"
+	$(BIN)/python benchmarks/store_size.py "$(CORPUS)"
+	$(BIN)/python benchmarks/start_cost.py
 	$(BIN)/python benchmarks/agent_cost.py
 	$(BIN)/python benchmarks/page_load.py "$(CORPUS)"
 	$(BIN)/python benchmarks/page_cost.py

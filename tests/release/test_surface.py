@@ -2,6 +2,8 @@
 
 import json
 import shlex
+import subprocess
+import sys
 import tomllib
 from pathlib import Path
 
@@ -103,3 +105,13 @@ def test_setup_removes_what_a_release_wrote(settings):
     agent, files = settings
     run("setup", agent, "--remove")
     assert [file.name for file in files if file.exists() and CONSENSUS in file.read_text()] == []
+
+
+def test_a_module_of_the_rules_is_reached_with_only_the_package_imported():
+    program = """if True:
+        import consensus_core
+        print(consensus_core.rules.plans.anchors.Anchor.__name__)
+        print(hasattr(consensus_core.rules.plans, "nothing"))
+    """
+    printed = subprocess.check_output([sys.executable, "-c", program], text=True)
+    assert printed.split() == ["Anchor", "False"]

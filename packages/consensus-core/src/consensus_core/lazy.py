@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from importlib import import_module
+from importlib.util import find_spec
 from itertools import accumulate
 from types import ModuleType
 from typing import Any
@@ -36,6 +37,17 @@ def exports(
         return value
 
     return get, lambda: sorted({*offered, *modules, *submodules})
+
+
+def offer_submodules(package: str) -> None:
+    """Let `package.module` be read with no import of its own, as release 0.1.0 did."""
+
+    def get(name: str) -> ModuleType:
+        if not (name.isidentifier() and find_spec(f"{package}.{name}")):
+            raise AttributeError(f"module {package!r} has no attribute {name!r}")
+        return _load(f"{package}.{name}")
+
+    vars(sys.modules[package])["__getattr__"] = get
 
 
 def _load(module: str) -> ModuleType:

@@ -146,7 +146,7 @@ class Checkout:
 
 def git_lines(folder: Location, *arguments: str) -> list[str]:
     """Give git's answer as lines; none if it fails, or is not installed."""
-    from consensus_core.adapters.processes.starting import start  # noqa: PLC0415
+    from consensus_core.adapters.processes.starting import start
 
     nothing = subprocess.DEVNULL
     try:
