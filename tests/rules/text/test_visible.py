@@ -1,6 +1,7 @@
 import pytest
 
-from consensus_core.rules.text.visible import Span, visible
+from consensus_core.rules.text.markdown import parse, shown
+from consensus_core.rules.text.visible import Span, of_blocks, visible
 
 
 @pytest.mark.parametrize(
@@ -36,6 +37,17 @@ def test_a_long_run_of_one_item_reads_as_it_would_line_by_line(around, item):
     # Trailing spaces make the lines differ, and change nothing that is seen.
     varied = "".join(item.rstrip() + " " * (n % 2) + "\n" for n in range(40))
     assert visible(around.replace("{}", item * 40)) == visible(around.replace("{}", varied))
+
+
+@pytest.mark.parametrize(
+    "around",
+    ["{}", "- a\n{}===\nEnd", "```\n{}```", "<!--\n{}-->\nEnd", "|a|\n|-|\n{}", "[a]:\n{}\n{}"],
+)
+@pytest.mark.parametrize("line", ["a\n", "  a *b\r\n", "    7\n", "1. a\n", "一。\n"])
+def test_a_long_run_of_plain_lines_reads_as_the_parser_has_it(around, line):
+    text = around.replace("{}", line * 40)
+    whole = of_blocks(parse(text), lambda token: "".join(map(shown, token.children or ())))
+    assert visible(text) == whole
 
 
 @pytest.mark.parametrize(

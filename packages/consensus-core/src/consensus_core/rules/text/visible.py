@@ -4,20 +4,17 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable
 from functools import cached_property
-from itertools import accumulate, groupby
+from itertools import accumulate
 from typing import TYPE_CHECKING, NamedTuple
 
 import attrs
 
-from consensus_core.rules.text.lines import split_lines
+from consensus_core.rules.text.folding import Leaf, read_folded
+from consensus_core.rules.text.lines import with_endings
 
 if TYPE_CHECKING:
     from markdown_it.token import Token
 
-_LIST_ITEM = re.compile(r" *(?:[-*+]|[0-9]{1,9}[.)]) +\S")
-_LONG_RUN = 16
-# The first two items and the last may read differently, for what stands beside them.
-_RUN_KEPT = 4
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 
 
@@ -82,18 +79,9 @@ class Visible:
         return [match.start() for match in _ASTRAL.finditer(self.text)]
 
 
-class _Leaf(NamedTuple):
-    """A block's text, before its place in the whole is known."""
-
-    text: str
-    first_line: int
-    end_line: int
-    heading: bool
-
-
 def visible(markdown: str) -> Visible:
     """Read markdown as a person sees it."""
-    return _joined(_folded_leaves(markdown) or _leaves(markdown))
+    return _joined(read_folded(with_endings(markdown, "\n"), _leaves))
 
 
 def of_blocks(tokens: "Iterable[Token]", text_of: "Callable[[Token], str]") -> Visible:
@@ -101,7 +89,7 @@ def of_blocks(tokens: "Iterable[Token]", text_of: "Callable[[Token], str]") -> V
     return _joined(_leaves_of(tokens, text_of))
 
 
-def _joined(leaves: list[_Leaf]) -> Visible:
+def _joined(leaves: list[Leaf]) -> Visible:
     starts = accumulate((len(leaf.text) + 1 for leaf in leaves), initial=0)
     blocks = (
         Block(start, start + len(text), first_line, end_line, heading)
@@ -110,15 +98,15 @@ def _joined(leaves: list[_Leaf]) -> Visible:
     return Visible(" ".join(leaf.text for leaf in leaves), tuple(blocks))
 
 
-def _leaves(markdown: str) -> list[_Leaf]:
+def _leaves(markdown: str) -> list[Leaf]:
     # The parser is slow to import, and most calls parse nothing.
     from consensus_core.rules.text.markdown import parse, shown  # noqa: PLC0415
 
     return _leaves_of(parse(markdown), lambda token: "".join(map(shown, token.children or ())))
 
 
-def _leaves_of(tokens: "Iterable[Token]", text_of: "Callable[[Token], str]") -> list[_Leaf]:
-    leaves: list[_Leaf] = []
+def _leaves_of(tokens: "Iterable[Token]", text_of: "Callable[[Token], str]") -> list[Leaf]:
+    leaves: list[Leaf] = []
     previous = ""
     for token in tokens:
         text = "" if token.nesting else " ".join(text_of(token).split())
@@ -127,31 +115,6 @@ def _leaves_of(tokens: "Iterable[Token]", text_of: "Callable[[Token], str]") -> 
             if leaves and leaves[-1].first_line == first:  # the next cell of a row
                 leaves[-1] = leaves[-1]._replace(text=f"{leaves[-1].text} {text}")
             else:
-                leaves.append(_Leaf(text, first, end, previous == "heading_open"))
+                leaves.append(Leaf(text, first, end, previous == "heading_open"))
         previous = token.type
     return leaves
-
-
-def _folded_leaves(markdown: str) -> list[_Leaf] | None:
-    """Read a long run of one list item by parsing only its ends, since items are slow to parse.
-
-    Give None if there is no such run, or if its lines turn out not to be items (in code, say).
-    """
-    kept: list[str] = []
-    # How many lines were left out after each line that stands for them.
-    folds: dict[int, int] = {}
-    for line, repeats in groupby(split_lines(markdown)):
-        count = len(list(repeats))
-        if count > _LONG_RUN and _LIST_ITEM.match(line):
-            folds[len(kept) + _RUN_KEPT - 2], count = count - _RUN_KEPT, _RUN_KEPT
-        kept += [line] * count
-    if not folds:
-        return None
-    leaves: list[_Leaf] = []
-    shift = 0
-    for text, first, end, heading in _leaves("".join(kept)):
-        left_out = folds.pop(first, 0) if end == first + 1 else 0
-        lines = range(shift, shift + left_out + 1)
-        leaves += [_Leaf(text, first + down, end + down, heading) for down in lines]
-        shift += left_out
-    return None if folds else leaves
