@@ -67,7 +67,8 @@ def claim_change(
     quote = limits.remark(limits.required(quote, "Quote"), "Quote")
     first = plan.sign_off.revision if plan.sign_off else 1
     revisions = call.db.plans.texts(plan.id, first, plan.revision)
-    if change := call.compute(links.search, revisions, quote, call.caller.speaker):
+    known = comparison.reading(call, plan)
+    if change := call.compute(links.search, revisions, quote, call.caller.speaker, known):
         found = links.claimed(found, change, call.stamp, call.new_id("rep"))
         return Claimed(thread=posting.post(call, project, plan, found, "reply"), pending=False)
     found = links.claim_ahead(found, quote, call.stamp)
@@ -88,6 +89,7 @@ def link_change(
     project, plan = call.plan(id)
     call.team(project).check_reviewer(plan, call.caller, "link changes")
     found, (start, end, place) = call.thread(plan, thread), links.read_id(change)
-    parts = call.compute(links.locate, comparison.between(call, plan, start, end), place)
+    revisions = comparison.between(call, plan, start, end)
+    parts = call.compute(links.locate, revisions, place, comparison.reading(call, plan))
     found = links.linked(found, parts, call.stamp, link=linked)
     return ThreadAnswer(thread=posting.save_thread(call, project, plan, found, "linked"))

@@ -15,7 +15,7 @@ from consensus_core.rules.plans.threads import Thread
 from consensus_core.rules.text.block_diff import BlockDiff, Pair
 from consensus_core.rules.text.readable import readable
 from consensus_core.rules.text.sentence_diff import BlockChange, Hunk, SentenceDiff
-from consensus_core.rules.text.source import Source
+from consensus_core.rules.text.source import Reading, Source
 from consensus_core.rules.text.visible import Span
 from consensus_core.rules.text.word_diff import Words, word_diff
 from consensus_core.rules.wire import SPARSE
@@ -94,21 +94,26 @@ def changes(
     end: int,
     threads: Sequence[Thread] = (),
     viewer: str | None = None,
+    known: Reading | None = None,
 ) -> tuple[Change, ...]:
     """Compare revision `start` with `end`, given those two and all between them, in order.
 
     `threads` bring their claims and links. `viewer` is the account of a person who is looking.
+    With any version of the text `known`, only what differs from it is parsed.
     """
-    history = Provenance(revisions, threads)
+    history = Provenance(revisions, threads, known)
     parts = (part for each in history.diff.changes for part in _parts(history, each, viewer))
     return tuple(_change(history.diff, part, start, end) for part in parts)
 
 
 def for_review(
-    revisions: Sequence[RevisionText], threads: Sequence[Thread], viewer: str | None
+    revisions: Sequence[RevisionText],
+    threads: Sequence[Thread],
+    viewer: str | None,
+    known: Reading | None = None,
 ) -> tuple[Change, ...]:
     """Compare the first revision with the last. An added or removed section is one change."""
-    history = Provenance(revisions, threads)
+    history = Provenance(revisions, threads, known)
     found = []
     for section in sections(history.diff, history.diff.changes):
         parts = [part for each in section for part in _parts(history, each, viewer)]
@@ -143,7 +148,7 @@ def reaches_elsewhere(diff: BlockDiff, cause: Cause) -> bool:
 
 
 def _parts(history: Provenance, block: BlockChange, viewer: str | None) -> Iterator[_Part]:
-    touches = {hunk: history.touches(block, hunk) for hunk in block.hunks}
+    touches = {hunk: history.reasons(block, hunk) for hunk in block.hunks}
     runs = groupby(block.hunks, lambda hunk: _reason(hunk, touches[hunk], viewer, history))
     groups = [(reason, list(hunks)) for reason, hunks in runs]
     if groups[1:]:

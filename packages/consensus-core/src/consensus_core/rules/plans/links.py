@@ -21,7 +21,7 @@ from consensus_core.rules.plans.threads import (
 )
 from consensus_core.rules.stamps import Stamp
 from consensus_core.rules.text.sentence_diff import SentenceDiff
-from consensus_core.rules.text.source import Source
+from consensus_core.rules.text.source import Reading, Source
 from consensus_core.rules.text.word_diff import Words
 from consensus_core.rules.values import recast
 
@@ -45,9 +45,11 @@ def read_id(change_id: str) -> tuple[int, int, Region]:
     return start, end, Region(*place)
 
 
-def locate(revisions: Sequence[RevisionText], place: Region) -> list[Located]:
+def locate(
+    revisions: Sequence[RevisionText], place: Region, known: Reading | None = None
+) -> list[Located]:
     """Find what each revision did to a place that differs between the first and the last."""
-    history = Provenance(revisions, ())
+    history = Provenance(revisions, (), known)
     inside = [(c, h) for c in history.diff.changes for h in c.hunks if place.holds(h.old, h.new)]
     found: defaultdict[Revision, list[Region]] = defaultdict(list)
     for change, hunk in inside:
@@ -61,11 +63,14 @@ def locate(revisions: Sequence[RevisionText], place: Region) -> list[Located]:
     return [Located(revision, tuple(found[revision]), shown) for revision in ordered]
 
 
-def search(revisions: Sequence[RevisionText], quote: str, writer: str) -> Located | None:
+def search(
+    revisions: Sequence[RevisionText], quote: str, writer: str, known: Reading | None = None
+) -> Located | None:
     """Find the latest change by a writer that has some words."""
     for before, revision in reversed([*pairwise(revisions)]):
         if revision.speaker == writer and revision.parent == before.id:
-            diff = SentenceDiff(Source(before.text), Source(revision.text))
+            new = Source.read(revision.text, known)
+            diff = SentenceDiff(new.revised(before.text), new)
             if hunks := attribution.matching(diff, quote):
                 return Located(revision, attribution.regions(hunks), attribution.shown(diff, hunks))
     return None

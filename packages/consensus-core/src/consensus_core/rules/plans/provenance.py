@@ -9,7 +9,7 @@ from consensus_core.rules.plans import ticks
 from consensus_core.rules.plans.plans import Cause, Lines, Region, Revision, RevisionText
 from consensus_core.rules.plans.threads import Thread
 from consensus_core.rules.text.sentence_diff import BlockChange, Hunk, SentenceDiff
-from consensus_core.rules.text.source import Source
+from consensus_core.rules.text.source import Reading, Source
 from consensus_core.rules.text.visible import Span
 from consensus_core.rules.values import remembered
 
@@ -36,19 +36,25 @@ class Touch(NamedTuple):
 class Provenance:
     """What touched each hunk between the first and the last of some revisions."""
 
-    def __init__(self, revisions: Sequence[RevisionText], threads: Sequence[Thread]) -> None:
+    def __init__(
+        self,
+        revisions: Sequence[RevisionText],
+        threads: Sequence[Thread],
+        known: Reading | None = None,
+    ) -> None:
         self._revisions, self._threads = revisions, threads
-        self._last = Source(revisions[-1].text)
-        self.diff = SentenceDiff(Source(revisions[0].text), self._last)
+        self._last = Source.read(revisions[-1].text, known)
+        self.diff = SentenceDiff(self._last.revised(revisions[0].text), self._last)
         self._blocks: dict[int, Hashable] = {i: i for i in range(len(self.diff.blocks.old))}
         self._origins: dict[_Name, set[_Name]] = {}
         self._of_old: defaultdict[_Name, list[Touch]] = defaultdict(list)
         self._of_new: defaultdict[_Name, list[Touch]] = defaultdict(list)
         self._direct: dict[Hunk, Touch] = {}
+        self._reasons: dict[Hashable, list[Touch]] = {}
         line = _descent(revisions)
         old = self.diff.old
         for _, revision in pairwise(line):
-            new = self._last if revision is line[-1] else Source(revision.text)
+            new = self._last if revision is line[-1] else old.revised(revision.text)
             self._follow(self.diff if len(line) == 2 else SentenceDiff(old, new), revision)  # noqa: PLR2004
             old = new
 
@@ -72,6 +78,18 @@ class Provenance:
         # A restore sets the words to what a person chose, whatever was done to them before.
         restored = [index for index, touch in enumerate(ordered) if touch.revision.restores]
         return ordered[max(restored, default=0) :] or [*map(Touch, self._revisions[1:])]
+
+    def reasons(self, change: BlockChange, hunk: Hunk) -> list[Touch]:
+        """List the touches that differ in more than their place. Repeats in a block share them."""
+        if hunk in self._direct:
+            return [self._direct[hunk]]
+        alike = (change.pair, hunk.kind, hunk.old_keys, hunk.new_keys)
+        if alike not in self._reasons:
+            placeless = (touch._replace(region=None) for touch in self.touches(change, hunk))
+            self._reasons[alike] = list(
+                {(t.revision.revision, *t[1:]): t for t in placeless}.values()
+            )
+        return self._reasons[alike]
 
     def is_tick(self, hunk: Hunk) -> bool:
         """Tell whether a hunk changes only what a box holds."""

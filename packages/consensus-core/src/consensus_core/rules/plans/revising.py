@@ -19,7 +19,7 @@ from consensus_core.rules.text.pairing import wording
 from consensus_core.rules.text.passages import follow, is_unchanged, replacement
 from consensus_core.rules.text.sentence_diff import SentenceDiff
 from consensus_core.rules.text.source import Source
-from consensus_core.rules.text.visible import Span, Visible, visible
+from consensus_core.rules.text.visible import Span, Visible
 from consensus_core.rules.values import recast
 
 
@@ -59,7 +59,9 @@ class Draft:
 
 def draft(current: str, before: Visible, text: str) -> Draft:
     """Prepare to replace `current`, which reads as `before`, with `text`."""
-    after = before if text == current else visible(limits.plan_text(text))
+    after = before
+    if text != current:
+        after = Source(current, before).revised(limits.plan_text(text)).document
     return Draft(text, text != current, align(before, after), current)
 
 
@@ -73,7 +75,7 @@ def redraft(
 
 def meets_lookalike(edits: Sequence[Edit], earlier: str, current: str, document: Visible) -> bool:
     """Tell whether edits of an earlier text would now change words that only look the same."""
-    alignment = align(visible(earlier), document)
+    alignment = align(Source(current, document).revised(earlier).document, document)
     for edit in edits:
         was, now = (
             side.within(*side.visible.on_lines(lines_of(text, edit)))

@@ -6,18 +6,22 @@ It reads the source and not the rendering, so that a new link target or a hidden
 import re
 from collections import defaultdict, deque
 from collections.abc import Iterator
+from itertools import accumulate
 from typing import NamedTuple
 
 import attrs
 
 from consensus_core.rules.text.edits import Edit
-from consensus_core.rules.text.lines import BOM, split_lines
+from consensus_core.rules.text.lines import BOM, with_endings
 from consensus_core.rules.text.pairing import alike_runs, wording
 from consensus_core.rules.text.sequences import Run, common_runs, gaps
 from consensus_core.rules.text.visible import Span
 
-_STARTS_BLOCK = re.compile(r"[ \t>]*(?:[-*+][ \t]|\d{1,9}[.)][ \t]|#{1,6}[ \t]|\|)")
-_HEADING = re.compile(r" {0,3}#{1,6}[ \t]")
+_STARTS_BLOCK = r"[ \t>]*+(?:[-*+][ \t]|\d{1,9}[.)][ \t]|#{1,6}[ \t]|\|)"
+_NOT_BLANK = r"[^\S\n]*+\S.*"
+_AROUND_BLOCKS = re.compile(
+    rf"^( {{0,3}}#{{1,6}}[ \t].*|{_NOT_BLANK}(?:\n(?!{_STARTS_BLOCK}){_NOT_BLANK})*)", re.MULTILINE
+)
 
 
 class SourceBlock(NamedTuple):
@@ -69,17 +73,10 @@ def block_diff(old_text: str, new_text: str) -> BlockDiff:
 
 
 def _blocks(markdown: str) -> list[SourceBlock]:
-    lines = [line.rstrip("\r\n") for line in split_lines(markdown.removeprefix(BOM))]
-    blocks = []
-    start = 0
-    for number, line in enumerate([*lines, ""]):
-        blank = not line.strip()
-        if start < number and (blank or _STARTS_BLOCK.match(line) or _HEADING.match(lines[start])):
-            blocks.append(SourceBlock("\n".join(lines[start:number]), Span(start, number)))
-            start = number
-        if blank:
-            start = number + 1
-    return blocks
+    parts = _AROUND_BLOCKS.split(with_endings(markdown.removeprefix(BOM), "\n"))
+    lines = list(accumulate(part.count("\n") for part in parts))
+    blocks = zip(parts[1::2], lines[::2], lines[1::2], strict=False)
+    return [SourceBlock(text, Span(first, last + 1)) for text, first, last in blocks]
 
 
 def _pairs(old: dict[int, str], new: dict[int, str]) -> Iterator[Pair]:

@@ -77,6 +77,13 @@ def line_kinds(markdown: str) -> dict[int, Literal["code", "table"]]:
     return kinds
 
 
+def labels(markdown: str) -> set[str]:
+    """List the labels of the links and footnotes that a text defines."""
+    env = _blocks(markdown)[1] if "]:" in markdown else {}
+    footnotes = env.get("footnotes", {}).get("refs", ())
+    return {*(f"[{label}]" for label in env.get("references", ())), *footnotes}
+
+
 def headings(markdown: str) -> Iterator[tuple[int, int, str]]:
     """Give each heading's line from 0, level and markdown. Skip those in quotes and lists."""
     tokens = _blocks(markdown.removeprefix(BOM))[0]

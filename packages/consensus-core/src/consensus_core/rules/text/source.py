@@ -2,18 +2,22 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import accumulate, groupby
 from typing import Literal, NamedTuple
 
+import attrs
+
 from consensus_core.rules.text import sentences
+from consensus_core.rules.text.incremental import reread
 from consensus_core.rules.text.lines import BOM, split_lines, with_endings
+from consensus_core.rules.text.segments import Segments, end_tags, may_hold_formula
 from consensus_core.rules.text.sequences import Run, common_runs
 from consensus_core.rules.text.visible import Span, Visible, visible
 from consensus_core.rules.text.words import WORD
 
-_PIECE = re.compile(rf"{WORD.pattern}|\S")
+_AROUND_PIECES = re.compile(rf"({WORD.pattern}|\S)")
 _SPACING = re.compile(r"(?<=\S)[ \t]*\n[ \t>]*|(?<=\S)[ \t]+")
 
 
@@ -25,11 +29,33 @@ class Unit(NamedTuple):
     kind: Literal["sentence", "cell", "code"]
 
 
+@attrs.frozen
+class Reading:
+    """Some markdown and how it reads, from which its other versions are quick to read."""
+
+    markdown: str
+    document: Visible
+
+
+class _Places(NamedTuple):
+    """Where each of some words and marks starts and ends."""
+
+    starts: list[int]
+    ends: list[int]
+
+    def only(self, stretches: Iterable[slice]) -> "_Places":
+        kept = _Places([], [])
+        for stretch in stretches:
+            kept.starts.extend(self.starts[stretch])
+            kept.ends.extend(self.ends[stretch])
+        return kept
+
+
 class _Pieces(NamedTuple):
     """The words and marks of one visible block, each with its place on both sides."""
 
-    source: list[Span]
-    visible: list[Span]
+    source: _Places
+    visible: _Places
 
 
 class Source:
@@ -37,15 +63,26 @@ class Source:
 
     def __init__(self, markdown: str, document: Visible | None = None) -> None:
         self.text = with_endings(markdown.removeprefix(BOM), "\n")
-        self._starts = [0, *accumulate(map(len, split_lines(self.text)))]
         self._document = document
         self._pieces: dict[int, _Pieces] = {}
         self._units: dict[Span, list[Unit]] = {}
+        self._kinds: dict[int, Literal["code", "table"] | None] = {}
+
+    @classmethod
+    def read(cls, markdown: str, known: Reading | None) -> "Source":
+        """Read a text, with the help of another version of it if there is one."""
+        return cls(known.markdown, known.document).revised(markdown) if known else cls(markdown)
 
     @cached_property
     def document(self) -> Visible:
         """The text as it reads."""
-        return self._document or visible(self.text)
+        return self._document or visible(BOM + self.text)
+
+    def revised(self, markdown: str) -> "Source":
+        """Read another version of this text, parsing only what differs."""
+        other = Source(markdown)
+        other.document = reread(self.text, self.document, other.text)
+        return other
 
     def of_lines(self, lines: Span) -> Span:
         """Find the characters of some lines, without the last line's ending."""
@@ -65,17 +102,17 @@ class Source:
 
     def is_code(self, span: Span) -> bool:
         """Tell whether some characters are all in code blocks."""
-        return all(self._kinds.get(line) == "code" for line in range(*self.lines(span)))
+        return all(self._kind(line) == "code" for line in range(*self.lines(span)))
 
     def to_source(self, passage: Span) -> Span:
         """Find a passage of the visible text in the markdown."""
         blocks = self.document.blocks_of(passage)
         first, last = self._matched(blocks[0]), self._matched(blocks[-1])
-        start = bisect_right(first.visible, passage.start, key=lambda piece: piece.end)
-        stop = bisect_left(last.visible, passage.end, key=lambda piece: piece.start)
-        if start == len(first.source) or not stop or (first is last and start >= stop):
+        start = bisect_right(first.visible.ends, passage.start)
+        stop = bisect_left(last.visible.starts, passage.end)
+        if start == len(first.source.starts) or not stop or (first is last and start >= stop):
             return self.of_lines(self.document.source_lines(passage))
-        return Span(first.source[start].start, last.source[stop - 1].end)
+        return Span(first.source.starts[start], last.source.ends[stop - 1])
 
     def to_visible(self, span: Span) -> Span:
         """Find what some markdown shows. If that is nothing, give the place where it would be."""
@@ -85,10 +122,10 @@ class Source:
             return whole
         first, last = (self._matched(document.block_at(at)) for at in (whole.start, whole.end - 1))
         # From the last piece before it to the first after it, so that an entity is not left out.
-        before = bisect_right(first.source, span.start, key=lambda piece: piece.end)
-        after = bisect_left(last.source, span.end, key=lambda piece: piece.start)
-        start = first.visible[before - 1].end if before else whole.start
-        end = last.visible[after].start if after < len(last.source) else whole.end
+        before = bisect_right(first.source.ends, span.start)
+        after = bisect_left(last.source.starts, span.end)
+        start = first.visible.ends[before - 1] if before else whole.start
+        end = last.visible.starts[after] if after < len(last.visible.starts) else whole.end
         shown = document.text[start:end]
         if not shown.strip():
             return Span(start, start)
@@ -111,14 +148,30 @@ class Source:
             yield Span(start - origin, end - origin)
 
     @cached_property
-    def _kinds(self) -> dict[int, Literal["code", "table"]]:
-        # The parser is slow to import, and most calls parse nothing.
-        from consensus_core.rules.text.markdown import line_kinds  # noqa: PLC0415
+    def _lines(self) -> list[str]:
+        return split_lines(self.text)
 
-        return line_kinds(self.text)
+    @cached_property
+    def _starts(self) -> list[int]:
+        return [0, *accumulate(map(len, self._lines))]
+
+    @cached_property
+    def _segments(self) -> Segments:
+        return Segments(self._lines, self.document.blocks, at_items=not may_hold_formula(self.text))
+
+    @cached_property
+    def _end_tags(self) -> str:
+        return end_tags(self.text)
+
+    def _kind(self, line: int) -> Literal["code", "table"] | None:
+        if line not in self._kinds:
+            segment = Span(self._segments.start(line), self._segments.end(line))
+            self._kinds |= dict.fromkeys(range(*segment))
+            self._kinds |= self._segments.kinds(segment, self._end_tags)
+        return self._kinds.get(line)
 
     def _cut_lines(self, lines: Span) -> Iterator[Unit]:
-        for kind, group in groupby(range(*lines), self._kinds.get):
+        for kind, group in groupby(range(*lines), self._kind):
             numbers = list(group)
             if kind is None:
                 yield from self._cut(Span(numbers[0], numbers[-1] + 1), "sentence")
@@ -138,14 +191,20 @@ class Source:
         if index not in self._pieces:
             block = self.document.blocks[index]
             lines = self.of_lines(Span(block.first_line, block.end_line))
-            written = list(_PIECE.finditer(self.text, *lines))
-            seen = list(_PIECE.finditer(self.document.text, block.start, block.end))
-            runs = _runs([each[0] for each in written], [each[0] for each in seen])
+            written, in_source = _pieces(self.text, lines)
+            seen, in_visible = _pieces(self.document.text, Span(block.start, block.end))
+            runs = _runs(written, seen)
             self._pieces[index] = _Pieces(
-                [Span(*each.span()) for r in runs for each in written[r.old : r.old + r.size]],
-                [Span(*each.span()) for r in runs for each in seen[r.new : r.new + r.size]],
+                in_source.only(slice(run.old, run.old + run.size) for run in runs),
+                in_visible.only(slice(run.new, run.new + run.size) for run in runs),
             )
         return self._pieces[index]
+
+
+def _pieces(text: str, span: Span) -> tuple[list[str], _Places]:
+    parts = _AROUND_PIECES.split(text[slice(*span)])
+    edges = list(accumulate(map(len, parts), initial=span.start))
+    return parts[1::2], _Places(edges[1:-1:2], edges[2::2])
 
 
 def _runs(written: list[str], seen: list[str]) -> list[Run]:

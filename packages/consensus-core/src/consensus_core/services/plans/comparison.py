@@ -6,6 +6,7 @@ from consensus_core.rules.plans import baselines, changes, file_changes
 from consensus_core.rules.plans.changes import Change
 from consensus_core.rules.plans.plans import Plan, RevisionText
 from consensus_core.rules.plans.threads import Thread
+from consensus_core.rules.text.source import Reading
 
 
 def between(call: Call, plan: Plan, start: int, end: int) -> list[RevisionText]:
@@ -16,10 +17,16 @@ def between(call: Call, plan: Plan, start: int, end: int) -> list[RevisionText]:
     return found
 
 
+def reading(call: Call, plan: Plan) -> Reading:
+    """Load the current text as it reads, so that a comparison parses only what differs from it."""
+    return Reading(call.text(plan), call.db.plans.document(plan.id))
+
+
 def by_block(call: Call, plan: Plan, start: int, end: int) -> tuple[Change, ...]:
     """Compare any two revisions."""
     revisions = between(call, plan, start, end)
-    found = call.compute(changes.changes, revisions, start, end, _linked(call, plan), _viewer(call))
+    linked, known = _linked(call, plan), reading(call, plan)
+    found = call.compute(changes.changes, revisions, start, end, linked, _viewer(call), known)
     return found + _of_pictures(call, revisions, start, end)
 
 
@@ -35,7 +42,8 @@ def since(call: Call, plan: Plan, baseline: int, end: int) -> tuple[int, tuple[C
     revisions = between(call, plan, start, end)
     if start == end:
         return start, ()
-    found = call.compute(changes.for_review, revisions, _linked(call, plan), _viewer(call))
+    linked, known = _linked(call, plan), reading(call, plan)
+    found = call.compute(changes.for_review, revisions, linked, _viewer(call), known)
     return start, found + _of_pictures(call, revisions, start, end)
 
 

@@ -119,7 +119,7 @@ def prepare(given: Loaded) -> Prepared:
     if given.seen is not None:
         quotes = [thread.quoted.text for thread in given.waiting if thread.quoted]
         base = rounds.built_on(base, given.seen, text, quotes)
-    document = given.before if text == given.current else visible(text)
+    document = Source(given.current, given.before).revised(text).document
     new, clashes = rounds.next_round(base, given.current, given.before, text, document)
     responses = to_threads(new, given.owed, given.speaker) if new.differs and given.owed else []
     title = titles.title(Source(new.text, new.after), given.path)
