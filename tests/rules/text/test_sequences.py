@@ -25,6 +25,14 @@ def test_changed_items_in_a_long_sequence_do_not_shift_the_others(old, step):
     assert differences(old, new) == [Gap(n, n + 1, n, n + 1) for n in changed]
 
 
+@pytest.mark.parametrize("added", [[], ["last"]])
+def test_neighbours_that_are_reworded_among_repeats_replace_as_many(added):
+    new = ["new" if n % 10 in (3, 4) else "same" for n in range(200)]
+    found = differences(["same"] * 200, new + added)
+    assert found[:20] == [Gap(n, n + 2, n, n + 2) for n in range(3, 200, 10)]
+    assert found[20:] == [Gap(200, 200, 200, 201)] * len(added)
+
+
 @pytest.mark.parametrize(
     ("old", "new"), [(range(100), range(100, 200)), ([0, 1] * 200, [2, 3] * 200)]
 )

@@ -5,8 +5,11 @@ works inward. Only small gaps get an exact diff, and only repetitive ones an edi
 """
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
+from itertools import compress, pairwise
+from operator import ne
 from typing import NamedTuple, TypeAlias, TypeVar
 
 K = TypeVar("K", bound=Hashable)
@@ -18,6 +21,8 @@ _SMALL_GAP = 2500
 _PASSES = 6
 # An edit path is settled this many edits at a time, which keeps its search small.
 _EDITS_PER_LEG = 100
+# So short a stretch is taken item by item.
+_FEW = 16
 
 
 class Run(NamedTuple):
@@ -72,8 +77,7 @@ def unique_pairs(old: Iterable[tuple[K, int]], new: Iterable[tuple[K, int]]) -> 
 
 def triples(items: Items, start: int, end: int) -> Iterator[tuple[Hashable, int]]:
     """Give each three neighbours of a stretch, with their position."""
-    part = items[start:end]
-    return zip(zip(part, part[1:], part[2:], strict=False), range(start, end), strict=False)
+    return zip(_threes(items[start:end]), range(start, end), strict=False)
 
 
 def heaviest_chain(runs: Sequence[Run]) -> list[Run]:
@@ -99,8 +103,12 @@ def heaviest_chain(runs: Sequence[Run]) -> list[Run]:
 
 def shared_length(old: Items, new: Items, old_at: int, new_at: int) -> int:
     """Count how far the sequences agree from two positions, comparing in slices for speed."""
-    most = min(len(old) - old_at, len(new) - new_at)
-    length, step = 0, 1
+    most = max(min(len(old) - old_at, len(new) - new_at), 0)
+    # Most agreements are short, and for those slices cost more than they save.
+    for length in range(min(most, _FEW)):
+        if old[old_at + length] != new[new_at + length]:
+            return length
+    length = step = min(most, _FEW)
     while step := min(step, most - length):
         i, j = old_at + length, new_at + length
         if old[i : i + step] == new[j : j + step]:
@@ -119,19 +127,34 @@ def _singles(keys: Iterable[tuple[K, int]]) -> dict[K, int]:
     return {key: at for key, at in places.items() if at >= 0}
 
 
+def _threes(items: Items) -> Iterator[Hashable]:
+    return zip(items, items[1:], items[2:], strict=False)
+
+
+def _pins(
+    counts: Sequence[Counter[Hashable]], old: Iterable[Hashable], new: Iterable[Hashable]
+) -> list[Run]:
+    """Pair the items that were counted once on each side, in the old order."""
+    once = {item for item, count in counts[0].items() if count == 1 == counts[1].get(item)}
+    if not once:
+        return []
+    theirs = {item: at for at, item in enumerate(new) if item in once}
+    return [Run(at, theirs[item], 1) for at, item in enumerate(old) if item in once]
+
+
 def _middle_runs(old: Items, new: Items, passes: int) -> list[Run]:
     if not (old and new and passes):
         return []
     if len(old) * len(new) <= _SMALL_GAP:
         matcher = SequenceMatcher(None, old, new, autojunk=False)
         return [Run(*block) for block in matcher.get_matching_blocks()]
-    old_triples, new_triples = list(triples(old, 0, len(old))), list(triples(new, 0, len(new)))
-    pins = unique_pairs(old_triples, new_triples) or unique_pairs(
-        zip(old, range(len(old)), strict=True), zip(new, range(len(new)), strict=True)
+    counts = [Counter(_threes(side)) for side in (old, new)]
+    pins = _pins(counts, _threes(old), _threes(new)) or _pins(
+        [Counter(old), Counter(new)], old, new
     )
     if not pins:
-        repetitive = 2 * len(dict(old_triples)) < len(old)
-        return _repetitive_runs(old, new) if repetitive else []
+        repetitive = 2 * len(counts[0]) < len(old)
+        return (_replaced_in_place(old, new) or _repetitive_runs(old, new)) if repetitive else []
     runs = joined(heaviest_chain(pins))
     for gap in list(gaps(runs, len(old), len(new))):
         inner = common_runs(
@@ -141,13 +164,34 @@ def _middle_runs(old: Items, new: Items, passes: int) -> list[Run]:
     return sorted(runs)
 
 
+def _replaced_in_place(old: Items, new: Items) -> list[Run]:
+    """Match by position, if the sequences differ only in items that one of them does not have.
+
+    Each such item takes an edit, so nothing explains the change with fewer.
+    """
+    if len(old) != len(new):
+        return []
+    changed = list(compress(range(len(old)), map(ne, old, new)))
+    if not any(
+        {*one}.isdisjoint(other[at] for at in changed) for one, other in ((old, new), (new, old))
+    ):
+        return []
+    edges = pairwise([-1, *changed, len(old)])
+    return [Run(last + 1, last + 1, at - last - 1) for last, at in edges if at > last + 1]
+
+
 def _repetitive_runs(old: Items, new: Items) -> list[Run]:
     """Match sequences in which nothing is unique, by the fewest edits.
 
     A substitution counts as one edit. Otherwise a changed line would be as cheap to explain
     by an insertion there and a deletion elsewhere, and every line between would slip by one.
     """
-    old_kept, new_kept = _without_foreign(old, set(new)), _without_foreign(new, set(old))
+    # Several foreign items may stand for one item or for as many. The two lengths tell which.
+    options = (
+        (_without_foreign(old, set(new), most), _without_foreign(new, set(old), most))
+        for most in (1, _FEW)
+    )
+    old_kept, new_kept = min(options, key=lambda kept: abs(len(kept[0]) - len(kept[1])))
     left, right = [old[i] for i in old_kept], [new[j] for j in new_kept]
     runs: list[Run] = []
     i = j = 0
@@ -160,42 +204,44 @@ def _repetitive_runs(old: Items, new: Items) -> list[Run]:
     return runs
 
 
-def _without_foreign(items: Items, others: set[Hashable]) -> list[int]:
-    """List the positions that remain when each stretch that cannot match shrinks to one."""
-    return [i for i, item in enumerate(items) if item in others or not i or items[i - 1] in others]
+def _without_foreign(items: Items, others: set[Hashable], most: int) -> list[int]:
+    """List the positions that remain when each stretch that cannot match shrinks to `most`."""
+    kept, foreign = [], 0
+    for at, item in enumerate(items):
+        foreign = 0 if item in others else foreign + 1
+        if foreign <= most:
+            kept.append(at)
+    return kept
 
 
-_Path: TypeAlias = tuple[Run, "_Path | None"]
+# A path's last run, as its start and end in the old sequence and its diagonal; and the path before.
+_Path: TypeAlias = tuple[int, int, int, "_Path | None"]
 
 
 def _furthest_leg(old: Items, new: Items, i: int, j: int) -> tuple[list[Run], int, int]:
     """Follow every diagonal as far as each number of edits allows (Ukkonen, 1985)."""
-
-    def reach(path: _Path) -> int:
-        return path[0].old + path[0].new + 2 * path[0].size
-
-    paths: dict[int, _Path] = {j - i: (Run(i, j, shared_length(old, new, i, j)), None)}
-    last = len(new) - len(old)
+    old_length, new_length = len(old), len(new)
+    paths: dict[int, _Path] = {j - i: (i, i + shared_length(old, new, i, j), j - i, None)}
+    last = new_length - old_length
     for _ in range(_EDITS_PER_LEG):
-        if last in paths and reach(paths[last]) == len(old) + len(new):
+        if last in paths and paths[last][1] == old_length:
             break
         steps: dict[int, tuple[int, _Path]] = {}
         for diagonal, path in paths.items():
-            end = path[0].old + path[0].size
+            end = path[1]
             for target, at in ((diagonal, end + 1), (diagonal + 1, end), (diagonal - 1, end + 1)):
-                inside = at <= len(old) and at + target <= len(new)
+                inside = at <= old_length and at + target <= new_length
                 if inside and (target not in steps or at > steps[target][0]):
                     steps[target] = (at, path)
         paths = {
-            diagonal: (Run(at, at + diagonal, shared_length(old, new, at, at + diagonal)), path)
+            diagonal: (at, at + shared_length(old, new, at, at + diagonal), diagonal, path)
             for diagonal, (at, path) in steps.items()
         }
-    furthest = max(paths.values(), key=reach)
+    step: _Path | None = max(paths.values(), key=lambda path: 2 * path[1] + path[2])
     leg: list[Run] = []
-    step: _Path | None = furthest
     while step:
-        leg.append(step[0])
-        step = step[1]
+        start, end, diagonal, step = step
+        leg.append(Run(start, start + diagonal, end - start))
     return leg[::-1], leg[0].old + leg[0].size, leg[0].new + leg[0].size
 
 
