@@ -1,4 +1,4 @@
-from consensus_core.rules.text.alignment import GONE, align
+from consensus_core.rules.text.alignment import GONE, WordIndex, align
 from consensus_core.rules.text.visible import visible
 
 LONG = "Every request is written to the journal before anything else happens to it at all."
@@ -11,6 +11,16 @@ def places(old, new):
 def test_unchanged_blocks_are_matched_wherever_they_moved():
     old, new = visible("One.\n\nTwo.\n\nThree."), visible("Three.\n\nOne.\n\nFour.")
     assert align(old, new).blocks == [1, GONE, 0]
+
+
+def test_words_of_moved_and_new_blocks_are_indexed_where_they_now_stand():
+    old, new = (
+        visible("One a.\n\n=>\n\nThree 三."),
+        visible("Three 三.\n\nNew\n\nOne a.\n\n=>\n\nEnd"),
+    )
+    alignment = align(old, new)
+    assert alignment.new == WordIndex.of(new)
+    assert (alignment.words, alignment.origins) == ([3, 4, 0, 1], [2, 3, GONE, 0, 1, GONE])
 
 
 def test_a_whole_sentence_out_of_order_is_a_move():

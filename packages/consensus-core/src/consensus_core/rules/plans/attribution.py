@@ -9,7 +9,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import groupby
+from itertools import groupby, product, starmap
 
 import attrs
 
@@ -21,7 +21,7 @@ from consensus_core.rules.stamps import split_byline
 from consensus_core.rules.text import readable
 from consensus_core.rules.text.edits import apply_edits
 from consensus_core.rules.text.sentence_diff import BlockChange, Hunk, SentenceDiff
-from consensus_core.rules.text.source import Source
+from consensus_core.rules.text.source import Source, Unit
 from consensus_core.rules.text.visible import Span
 from consensus_core.rules.text.word_diff import Words
 from consensus_core.rules.text.words import WORD
@@ -57,7 +57,7 @@ def attribute(diff: SentenceDiff, thread: Thread, writer: str) -> Attribution:
     suggested = _suggested(diff, thread)
     if (post := offers.suggestion(thread)) and is_agreed(thread, post, writer):
         asked |= suggested
-    asked |= {*_layout_for(diff.hunks, asked)} if asked else set()
+    asked |= {*_layout_for(diff, asked)}
     quotes = (claim.quote for claim in thread.claims if claim.speaker == writer)
     claimed = suggested.union(*(matching(diff, quote) for quote in quotes)) - asked
     beside = {*inside, *near} - asked - claimed
@@ -133,13 +133,12 @@ def regions(hunks: Sequence[Hunk]) -> tuple[Region, ...]:
 
 def shown(diff: SentenceDiff, hunks: Sequence[Hunk]) -> tuple[Words, ...]:
     """Lay some hunks out for a thread's card. Those side by side in a block are shown as one."""
-    wanted = {hunk for hunk in hunks if hunk.kind != "layout"}
-    runs: list[list[Hunk]] = []
-    for change in diff.changes if wanted else ():
-        for is_wanted, run in groupby(change.hunks, wanted.__contains__):
-            runs += adjoining(diff, list(run)) if is_wanted else []
-    spans = map(extent, runs)
-    return readable.stacked(*(readable.in_full(diff.old, a, diff.new, b) for a, b in spans))
+    wanted = sorted({diff.positions[hunk] for hunk in hunks if hunk.kind != "layout"})
+    # Along a run of hunks with none left out, an index keeps its distance from the count.
+    runs = groupby(enumerate(wanted), lambda each: (each[1].change, each[1].hunk - each[0]))
+    together = ([diff.hunks[position.hunk] for _, position in run] for _, run in runs)
+    spans = (extent(run) for each in together for run in adjoining(diff, each))
+    return readable.stacked(*starmap(diff.in_full, spans))
 
 
 def _around(diff: SentenceDiff, passage: Span) -> tuple[list[Hunk], list[Hunk]]:
@@ -149,15 +148,16 @@ def _around(diff: SentenceDiff, passage: Span) -> tuple[list[Hunk], list[Hunk]]:
     first = bisect_right(blocks, lines.start, key=lambda block: block.lines.end)
     last = bisect_left(blocks, lines.end, key=lambda block: block.lines.start) - 1
     whole = old.of_lines(Span(blocks[first].lines.start, blocks[last].lines.end))
-    nearby = [each for each in diff.changes if _is_near(old, each.old, whole)]
+    around = diff.changes_at(Span(whole.start - _FAR, whole.end + _FAR))
+    nearby = [each for each in around if _is_near(old, each.old, whole)]
     if not nearby:
         return [], []
-    units = [u.span for i in {first, last} for u in old.units(blocks[i].lines)]
-    touched = [passage, *(span for span in units if span.overlaps(passage))]
+    units = (u for i in {first, last} for u in _on(old.units(blocks[i].lines), passage))
+    touched = [passage, *(unit.span for unit in units)]
     own = Span(min(span.start for span in touched), max(span.end for span in touched))
     inside, near = [], []
     for change in nearby:
-        for hunk in change.hunks:
+        for hunk in _nearest(change.hunks, own):
             # An empty span overlaps only what stands on both sides of it.
             if hunk.kind != "move" and hunk.old.overlaps(own):
                 inside.append(hunk)
@@ -171,6 +171,19 @@ def _around(diff: SentenceDiff, passage: Span) -> tuple[list[Hunk], list[Hunk]]:
     return inside, near[:_MOST_BESIDE]
 
 
+def _on(units: Sequence[Unit], passage: Span) -> Sequence[Unit]:
+    first = bisect_right(units, passage.start, key=lambda unit: unit.span.end)
+    return units[first : bisect_left(units, passage.end, key=lambda unit: unit.span.start)]
+
+
+def _nearest(hunks: Sequence[Hunk], own: Span) -> list[Hunk]:
+    """Leave out those of a block's hunks that are too many places from a stretch to be shown."""
+    moves = int(hunks[0].kind == "move")
+    first = bisect_left(hunks, own.start, moves, key=lambda hunk: hunk.old.end)
+    stop = bisect_right(hunks, own.end, moves, key=lambda hunk: hunk.old.start)
+    return [*hunks[:moves], *hunks[max(first - _MOST_BESIDE, moves) : stop + _MOST_BESIDE]]
+
+
 def _is_near(source: Source, one: Span, other: Span) -> bool:
     """Tell whether no word stands between two stretches."""
     start, end = min(one.end, other.end), max(one.start, other.start)
@@ -182,7 +195,9 @@ def _suggested(diff: SentenceDiff, thread: Thread) -> set[Hunk]:
     if post := offers.suggestion(thread):
         with suppress(Invalid):  # a suggestion that no longer fits was not made
             text = apply_edits(diff.old.text, post.edits)
-            wanted = diff if text == diff.new.text else SentenceDiff(diff.old, Source(text))
+            wanted = (
+                diff if text == diff.new.text else SentenceDiff(diff.old, diff.old.revised(text))
+            )
             known = {_effect(wanted, hunk) for hunk in wanted.hunks}
             return {hunk for hunk in diff.hunks if _effect(diff, hunk) in known}
     return set()
@@ -192,15 +207,17 @@ def _effect(diff: SentenceDiff, hunk: Hunk) -> tuple[Span, tuple[str, ...] | str
     return hunk.old, hunk.new_keys or diff.new.text[slice(*hunk.new)]
 
 
-def _layout_for(hunks: Sequence[Hunk], asked: set[Hunk]) -> Iterator[Hunk]:
+def _layout_for(diff: SentenceDiff, asked: set[Hunk]) -> Iterator[Hunk]:
     """Find the renumbering and padding that a change which was asked for brought with it."""
-    for order in (hunks, reversed(hunks)):
-        follows = False
-        for hunk in order:
-            if hunk.kind != "layout":
-                follows = hunk in asked
-            elif follows:
-                yield hunk
+    for hunk, step in product(asked, (-1, 1)):
+        index = diff.positions[hunk].hunk + step
+        while (
+            hunk.kind != "layout"
+            and 0 <= index < len(diff.hunks)
+            and diff.hunks[index].kind == "layout"
+        ):
+            yield diff.hunks[index]
+            index += step
 
 
 def _continues(diff: SentenceDiff, last: BlockChange, change: BlockChange) -> bool:

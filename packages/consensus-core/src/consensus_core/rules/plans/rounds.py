@@ -14,7 +14,7 @@ from consensus_core.rules.plans.threads import Thread
 from consensus_core.rules.stamps import Stamp
 from consensus_core.rules.text.alignment import align
 from consensus_core.rules.text.edits import Splice, edit_for
-from consensus_core.rules.text.lines import split_lines
+from consensus_core.rules.text.lines import line_starts, split_lines
 from consensus_core.rules.text.merge import MergeConflict, merge
 from consensus_core.rules.text.sequences import differences
 from consensus_core.rules.text.visible import Span, Visible
@@ -150,7 +150,8 @@ def suggest_instead(
     conflict: MergeConflict, text: str, document: Visible, thread: Thread, revision: int
 ) -> Thread:
     """Put a new thread on the words that a conflict kept, suggesting the submitter's."""
-    start = sum(map(len, split_lines(text)[: conflict.line - 1]))
+    starts = line_starts(text)
+    start = starts[min(conflict.line, len(starts)) - 1]
     edit = edit_for(text, Splice(start, start + len(conflict.current), conflict.yours))
     suggestion = attrs.evolve(thread.replies[0], edits=(edit,), made_from=revision)
     thread = attrs.evolve(thread, replies=(suggestion,))

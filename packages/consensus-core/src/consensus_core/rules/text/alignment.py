@@ -8,6 +8,7 @@ out of order must be too large to be a lookalike.
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import accumulate, chain
 from typing import Self
 
@@ -48,10 +49,7 @@ class WordIndex:
     @classmethod
     def of(cls, visible: Visible) -> Self:
         """Find the words."""
-        parts = _AROUND_WORDS.split(visible.text)
-        edges = list(accumulate(map(len, parts)))
-        keys = list(map(str.casefold, parts[1::2]))
-        return cls(visible, keys, starts=edges[:-1:2], ends=edges[1::2])
+        return cls(visible, *_words(visible.text, 0, len(visible.text)))
 
     def within(self, start: int, end: int) -> range:
         """Find the indexes of the words that overlap a stretch of characters."""
@@ -84,21 +82,57 @@ class Alignment:
     blocks: list[int]
     words: list[int]
 
+    @cached_property
+    def origins(self) -> list[int]:
+        """Each new word's old index, or GONE."""
+        origins = [GONE] * len(self.new.keys)
+        for old, new in enumerate(self.words):
+            if new != GONE:
+                origins[new] = old
+        return origins
+
 
 def align(old: Visible, new: Visible) -> Alignment:
     """Work out what became of each block and word of `old`."""
-    before, after = WordIndex.of(old), WordIndex.of(new)
-    blocks = _match_blocks(old, new)
+    before, blocks = WordIndex.of(old), _match_blocks(old, new)
+    after, unchanged = _with_known_words(new, before, blocks.runs())
     words = _Matching(before.keys, after.keys)
-    for run in blocks.runs():
-        was = before.within(old.blocks[run.old].start, old.blocks[run.old + run.size - 1].end)
-        now = bisect_left(after.starts, new.blocks[run.new].start)
-        words.claim(Run(was.start, now, len(was)))
+    for run in unchanged:
+        words.claim(run)
     seeded = _seed(words)
     for run in _lookalikes(words.runs(), seeded, before, after):
         words.release(run)
     _fill_gaps(words)
     return Alignment(before, after, blocks.forward, words.forward)
+
+
+def _words(text: str, start: int, end: int) -> tuple[list[str], list[int], list[int]]:
+    parts = _AROUND_WORDS.split(text[start:end])
+    edges = list(accumulate(map(len, parts), initial=start))
+    return list(map(str.casefold, parts[1::2])), edges[1:-1:2], edges[2::2]
+
+
+def _with_known_words(
+    new: Visible, old: WordIndex, blocks: Iterable[Run]
+) -> tuple[WordIndex, list[Run]]:
+    """Index a text, taking over the words of runs of unchanged blocks. Give those words' runs."""
+    index, runs, position = WordIndex(new, [], [], []), [], 0
+
+    def add(keys: list[str], starts: Iterable[int], ends: Iterable[int]) -> None:
+        index.keys.extend(keys)
+        index.starts.extend(starts)
+        index.ends.extend(ends)
+
+    for run in sorted(blocks, key=lambda run: run.new):
+        first, last = old.visible.blocks[run.old], old.visible.blocks[run.old + run.size - 1]
+        shift, was = new.blocks[run.new].start - first.start, old.within(first.start, last.end)
+        add(*_words(new.text, position, first.start + shift))
+        runs.append(Run(was.start, len(index.keys), len(was)))
+        own = slice(was.start, was.stop)
+        add(old.keys[own], *([at + shift for at in e[own]] for e in (old.starts, old.ends)))
+        position = last.end + shift
+    add(*_words(new.text, position, len(new.text)))
+    return index, runs
 
 
 class _Matching:

@@ -1,6 +1,7 @@
 """Edits: exact replacements in a plan's markdown, so that nobody sends the whole text."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -9,7 +10,13 @@ import attrs
 
 from consensus_core.rules import limits
 from consensus_core.rules.errors import Invalid
-from consensus_core.rules.text.lines import any_ending, line_ending, split_lines, with_endings
+from consensus_core.rules.text.lines import (
+    any_ending,
+    line_ending,
+    line_starts,
+    split_lines,
+    with_endings,
+)
 from consensus_core.rules.text.nearest import nearest, occurrences
 from consensus_core.rules.text.visible import Span, Visible
 
@@ -56,14 +63,15 @@ def spliced(text: str, splices: Sequence[Splice], start: int, end: int) -> str:
 
 def edit_for(text: str, splice: Splice) -> Edit:
     """Write a splice as an edit, with as much around it as makes it unique."""
-    above, below = split_lines(text[: splice.start]), split_lines(text[splice.end :])
-    lines = 0
+    starts = line_starts(text)
+    above, below = bisect_left(starts, splice.start), bisect_right(starts, splice.end) - 1
+    start, end, lines = splice.start, splice.end, 0
     while True:
-        before, after = "".join(above[max(len(above) - lines, 0) :]), "".join(below[:lines])
-        old = before + text[splice.start : splice.end] + after
+        old = text[start:end]
         if old == text or (old.strip() and text.find(old, text.find(old) + 1) < 0):
-            return Edit(old, before + splice.text + after)
+            return Edit(old, spliced(text, [splice], start, end))
         lines = 2 * lines + 1
+        start, end = starts[max(above - lines, 0)], starts[min(below + lines, len(starts) - 1)]
 
 
 def lines_of(text: str, edit: Edit) -> Span:

@@ -142,8 +142,8 @@ def _hole(alignment: Alignment, words: range) -> tuple[range, range]:
 
 def _came_from_elsewhere(alignment: Alignment, was: range, now: range) -> bool:
     """Tell whether most of some new words stood in another place before."""
-    outside = (*alignment.words[: was.start], *alignment.words[was.stop :])
-    return 2 * sum(word in now for word in outside) > len(now)
+    origins = alignment.origins[now.start : now.stop]
+    return 2 * sum(word != GONE and word not in was for word in origins) > len(now)
 
 
 def _respelled(alignment: Alignment, passage: Span, words: range) -> Span | None:

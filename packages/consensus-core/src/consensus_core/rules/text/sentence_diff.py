@@ -4,17 +4,21 @@ It reads the source and not the rendering, so that a new link target or a hidden
 """
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import starmap
 from typing import Literal, NamedTuple
 
 import attrs
 
+from consensus_core.rules.text import readable
 from consensus_core.rules.text.block_diff import BlockDiff, Pair, block_diff
 from consensus_core.rules.text.pairing import ALIKE, likeness, pair_up, unnumbered, wording
 from consensus_core.rules.text.sequences import differences, gaps
 from consensus_core.rules.text.source import Source, Unit
 from consensus_core.rules.text.visible import Span
+from consensus_core.rules.text.word_diff import Words
 
 # A block that stands elsewhere with this share of its words was moved and reworded.
 _MOVED = 0.6
@@ -47,12 +51,22 @@ class BlockChange(NamedTuple):
     hunks: tuple[Hunk, ...]
 
 
+class Position(NamedTuple):
+    """A hunk's index among all the hunks, and the index of its change."""
+
+    hunk: int
+    change: int
+
+
 @attrs.frozen
 class SentenceDiff:
     """Two texts, compared."""
 
     old: Source
     new: Source
+    _compared: dict[tuple[Span, Span], tuple[Words, ...]] = attrs.field(
+        factory=dict, init=False, eq=False, repr=False
+    )
 
     @cached_property
     def blocks(self) -> BlockDiff:
@@ -64,10 +78,33 @@ class SentenceDiff:
         """The blocks that differ, in reading order."""
         return list(self._changes())
 
-    @property
+    @cached_property
     def hunks(self) -> list[Hunk]:
         """Every hunk, in reading order."""
         return [hunk for change in self.changes for hunk in change.hunks]
+
+    @cached_property
+    def positions(self) -> dict[Hunk, Position]:
+        """Where each hunk is listed."""
+        owners = (index for index, change in enumerate(self.changes) for _ in change.hunks)
+        return dict(zip(self.hunks, starmap(Position, enumerate(owners)), strict=True))
+
+    def changes_at(self, old: Span) -> list[BlockChange]:
+        """Find the changes that overlap or touch a stretch of the old text, in reading order."""
+        places = self._old_places
+        first = bisect_left(places, old.start, key=lambda place: place[0].end)
+        stop = bisect_right(places, old.end, key=lambda place: place[0].start)
+        return [self.changes[index] for index in sorted(index for _, index in places[first:stop])]
+
+    def in_full(self, old: Span, new: Span) -> tuple[Words, ...]:
+        """Compare two stretches as a card shows them, once for all the threads that are on them."""
+        if (old, new) not in self._compared:
+            self._compared[old, new] = readable.in_full(self.old, old, self.new, new)
+        return self._compared[old, new]
+
+    @cached_property
+    def _old_places(self) -> list[tuple[Span, int]]:
+        return sorted((change.old, index) for index, change in enumerate(self.changes))
 
     def _changes(self) -> Iterator[BlockChange]:
         blocks = self.blocks

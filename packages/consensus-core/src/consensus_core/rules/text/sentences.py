@@ -29,9 +29,10 @@ _ABBREVIATION = re.compile(
 _OPEN_ENDED = re.compile(r"(?:\betc|\.\.)$")
 _ITEM_NUMBER = re.compile(r"[ \t>#*_-]*(?:\[.\] )?[0-9.]{1,12}")
 _LABEL = re.compile(r"[ \t>]*(?:\*\*[^*\n]+(?::\*\*|\*\*:)|[A-Z][\w ]{0,24}:\s)")
-_NEXT_WORD = re.compile(r"[\s>]*(\S*)")
 # No editor wraps this early, so a shorter line was ended on purpose.
 _SHORT_LINE = 50
+# In a script without spaces, an unbounded word would run to the end of the paragraph.
+_NEXT_WORD = re.compile(rf"[\s>]*(\S{{0,{_SHORT_LINE}}})")
 # A colon this early in its line ends a label, which belongs with what follows it.
 _LONGEST_LABEL = 30
 _CELL_EDGE = re.compile(r"(?<!\\)\|")
@@ -60,7 +61,8 @@ def _ends_sentence(text: str, found: re.Match[str]) -> bool:
         is_short = len(line) + len(word) < _SHORT_LINE and word[:1].isupper()
         return is_short or line.endswith(("  ", "\\")) or bool(_LABEL.match(text, found.end()))
     if found["colon"]:
-        return word[:1].isupper() and start - text.rfind("\n", 0, start) > _LONGEST_LABEL
+        label = start - _LONGEST_LABEL
+        return word[:1].isupper() and label >= 0 and "\n" not in text[label:start]
     if found["stop"] != ".":
         return True
     before = text[max(start - 8, 0) : start]
