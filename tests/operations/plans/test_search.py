@@ -51,6 +51,22 @@ def test_words_far_apart_in_a_long_text_are_found_together(me):
     assert found(me, "word1x word11999x") == [("Long", None)]
 
 
+def test_the_index_of_a_long_text_follows_an_edit_and_keeps_the_rest(me):
+    text = " ".join(f"Step word{n}x is next." for n in range(4000))
+    plan = me.create_plan(title="Long", text=text).id
+    me.write_text(id=plan, edits=[Edit("word2000x", "replaced")], revision=1)
+    spread = " ".join(f"word{n}x" for n in range(1, 4000, 200))
+    assert found(me, "word2000x") == found(me, f"{spread} absent") == []
+    for wanted in ("replaced", "step", "word0x word3999x", spread):
+        assert found(me, wanted) == [("Long", None)]
+
+
+def test_the_longest_search_in_chinese_finds_its_passage(me):
+    passage = "".join(chr(0x4E00 + n) for n in range(300))
+    me.create_plan(title="Chinese", text=passage)
+    assert found(me, passage) == [("Chinese", None)]
+
+
 def test_decisions_say_what_was_agreed_and_what_was_done(me, agent, plan, thread):
     me.thread(id=plan, text="Still open.")
     me.reply(id=plan, thread=thread, text="No Redis: one process is enough.", resolve=True)

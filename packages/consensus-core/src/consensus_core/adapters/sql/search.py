@@ -1,15 +1,22 @@
 """The full-text index: FTS5 on SQLite, and tsvector on PostgreSQL.
 
 Both are given our own terms, which hold no ASCII punctuation and so no query syntax.
+
+A plan's text is indexed in chunks, so that an edit rewrites only the rows of those that it changes.
+In those rows, `thread` holds the chunk's digest.
 """
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from enum import IntEnum
+from hashlib import blake2b
+from typing import Any
 
 from sqlalchemy import (
     ColumnElement,
     FromClause,
+    Select,
     bindparam,
+    case,
     column,
     delete,
     func,
@@ -26,6 +33,7 @@ from consensus_core.adapters.sql.records import Records
 from consensus_core.adapters.sql.tables import items, plans
 from consensus_core.adapters.sql.tables import search_entries as entries
 from consensus_core.ports import Match
+from consensus_core.rules.text.chunks import chunks
 from consensus_core.rules.text.terms import terms
 
 # A term this long also finds the words that begin with it.
@@ -34,6 +42,8 @@ _PREFIX = 3
 _TERMS_IN_VECTOR = 5000
 # More words than this are a quotation, which stands in one place.
 _SPREAD_TERMS = 12
+# SQLite joins at most 500 queries into one.
+_QUERIES_JOINED = 400
 
 _FORGET = delete(entries).where(
     entries.c.plan == bindparam("plan"),
@@ -41,7 +51,9 @@ _FORGET = delete(entries).where(
     entries.c.thread == bindparam("thread"),
 )
 _ADD = insert(entries)
-_SOURCES = select(entries.c.plan, entries.c.thread, entries.c.rank)
+_KEYS = select(entries.c.thread).where(
+    entries.c.plan == bindparam("plan"), entries.c.rank == bindparam("rank")
+)
 _FTS = table("search_words", column("rowid"), column("search_words"))
 
 
@@ -53,15 +65,26 @@ class Rank(IntEnum):
     THREAD = 2
 
 
+_THREAD = case((entries.c.rank == Rank.THREAD.value, entries.c.thread), else_="")
+_SOURCES = select(entries.c.plan, _THREAD.label("thread"), entries.c.rank)
+
+
 class SqlSearch(Records):
     """The `SearchIndex` port, and the writing of it."""
 
     def index(self, plan_id: str, rank: Rank, texts: Mapping[str, str]) -> None:
         """Replace the words of a title or a text (under ""), or of threads (under their ids)."""
-        keys = {thread: {"plan": plan_id, "rank": rank.value, "thread": thread} for thread in texts}
-        self._run_each(_FORGET, list(keys.values()))
+        stale: Collection[str] = texts.keys()
+        if rank is Rank.TEXT:
+            stored = {key for (key,) in self._rows(_KEYS, plan=plan_id, rank=rank.value)}
+            due = {_digest(chunk): chunk for chunk in chunks(texts[""])}
+            stale, texts = stored - due.keys(), {k: due[k] for k in due if k not in stored}
+        source = {"plan": plan_id, "rank": rank.value}
+        self._run_each(_FORGET, [{**source, "thread": key} for key in stale])
         rows = [
-            {**keys[t], "words": words} for t in texts for words in self.pieces(terms(texts[t]))
+            {**source, "thread": key, "words": words}
+            for key in texts
+            for words in self.pieces(terms(texts[key]))
         ]
         self._run_each(_ADD, rows)
 
@@ -91,10 +114,11 @@ class SqlSearch(Records):
             together = _SOURCES.where(self._sqlite_has(*wanted)).subquery()
         else:  # term by term, because a long text's terms lie in several rows
             together = intersect(*(_SOURCES.where(has(term)) for term in wanted)).subquery()
-        if not 1 < len(wanted) <= _SPREAD_TERMS:
+        if len(wanted) == 1:
             return together
-        of_plan = select(entries.c.plan).where(entries.c.rank != Rank.THREAD.value)
-        spread = intersect(*(of_plan.where(has(term)) for term in wanted)).subquery()
+        ranks = [Rank.TEXT] if len(wanted) > _SPREAD_TERMS else [Rank.TITLE, Rank.TEXT]
+        of_plan = select(entries.c.plan).where(entries.c.rank.in_([*map(int, ranks)]))
+        spread = _in_all([of_plan.where(has(term)) for term in wanted])
         as_texts = select(spread.c.plan, literal(""), literal(Rank.TEXT.value))
         return union_all(select(together), as_texts).subquery()
 
@@ -111,3 +135,13 @@ class SqlSearch(Records):
             bindparam("query", query, unique=True)
         )
         return entries.c.words.bool_op("@@")(as_query)
+
+
+def _digest(chunk: str) -> str:
+    return blake2b(chunk.encode(), digest_size=12).hexdigest()
+
+
+def _in_all(queries: Sequence[Select[Any]]) -> FromClause:
+    starts = range(0, len(queries), _QUERIES_JOINED)
+    groups = [intersect(*queries[at : at + _QUERIES_JOINED]).subquery() for at in starts]
+    return intersect(*map(select, groups)).subquery() if groups[1:] else groups[0]

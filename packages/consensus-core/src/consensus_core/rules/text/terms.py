@@ -3,6 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from itertools import chain
+from operator import add
 
 from consensus_core.rules.text.words import UNSPACED, WORD, splits_word
 
@@ -15,8 +17,8 @@ _ACCENTS = re.compile("[\u0300-\u036f]")
 def terms(text: str) -> list[str]:
     """List a text's distinct terms: its words, and each pair in a script without spaces."""
     text = _folded(text).replace("_", " ")
-    pairs = (run[i : i + 2] for run in _UNSPACED_RUN.findall(text) for i in range(len(run) - 1))
-    found = (*WORD.findall(text), *pairs)
+    pairs = (map(add, run, run[1:]) for run in _UNSPACED_RUN.findall(text))
+    found = chain(WORD.findall(text), *pairs)
     return list(dict.fromkeys(word[:_LONGEST_TERM] for word in dict.fromkeys(found)))
 
 
