@@ -24,7 +24,7 @@ class Heavy(Exception):
 
 def check(*material: object) -> None:
     """Raise if offloading is enabled, and there is much text in what is to be worked on."""
-    if enabled.get() and _characters(material) > HEAVY_BYTES:
+    if enabled.get() and _size(material) > HEAVY_BYTES:
         raise Heavy
 
 
@@ -50,8 +50,9 @@ def without_full_collections() -> Iterator[None]:
             gc.set_threshold(*before)
 
 
-def _characters(thing: object) -> int:
+def _size(thing: object) -> int:
+    """Count bytes and not characters, since a character of Chinese costs as much as a word."""
     text = getattr(thing, "text", thing)
     if isinstance(text, str):
-        return len(text)
-    return sum(map(_characters, thing)) if isinstance(thing, tuple | list) else 0
+        return len(text) if text.isascii() else len(text.encode(errors="replace"))
+    return sum(map(_size, thing)) if isinstance(thing, tuple | list) else 0
