@@ -6,6 +6,8 @@ visible text, and the `Expected` passage in the new one, or null if the thread m
 
 import gzip
 import json
+import random
+from itertools import accumulate
 from pathlib import Path
 from string import ascii_lowercase
 from typing import Any
@@ -33,3 +35,18 @@ def real_document(path: Path, size: int, *, backwards: bool = False) -> str:
     )
     joined = "\n\n".join(half.translate(table) for table in shifted)
     return joined.encode()[:size].decode(errors="ignore")
+
+
+def chinese_document(size: int) -> str:
+    """Make about `size` bytes of paragraphs from 3,000 characters, the first of them most often.
+
+    It means nothing, and has more distinct pairs of characters than real prose has.
+    """
+    characters, chooser = [chr(0x4E00 + n) for n in range(3000)], random.Random(0)
+    weights = list(accumulate(1 / (rank + 10) for rank in range(len(characters))))
+
+    def sentence() -> str:
+        return "".join(chooser.choices(characters, cum_weights=weights, k=24)) + "\u3002"
+
+    count = size // len(f"{sentence() * 5}\n\n".encode())
+    return "\n\n".join("".join(sentence() for _ in range(5)) for _ in range(count))

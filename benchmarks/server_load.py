@@ -18,7 +18,7 @@ import psutil
 
 import consensus_core
 from consensus_core import Client
-from corpus import real_document
+from corpus import chinese_document, real_document
 from serving import BARE, Line, Served, per_second, request, serve, started
 from stocking import stocked
 from timing import show
@@ -137,6 +137,12 @@ def large_requests(me: Client, ours: Served, corpus: Path) -> None:
         for n in (2, 3)
     ]
     beside("an edit of it", ours, small, [request("PUT", path, each) for each in edits])
+    chinese = me.create_plan(title="Chinese", text=f"Round 1! {chinese_document(1_900_000)}").id
+    edits = [
+        {"Edits": [{"Old": f"Round {n}!", "New": f"Round {n + 1}!"}], "Revision": n} for n in (1, 2)
+    ]
+    path = f"/api/plans/{chinese}/text"
+    beside("an edit in Chinese", ours, small, [request("PUT", path, each) for each in edits])
     with consensus_core.open() as source:
         export = source.call("export_project", {"Project": stocked(source, corpus, 1000, 10_000)})
     imports = [request("POST", "/api/projects/import", {"Export": export, "Mode": "copy"})] * 2
