@@ -112,3 +112,13 @@ def test_no_word_changes_outside_a_hunk(old, new):
     assert left(diff.old, (h.old for h in diff.hunks)) == left(
         diff.new, (h.new for h in diff.hunks)
     )
+
+
+@pytest.mark.parametrize(
+    ("fence", "changed"),
+    [("---", ["goal: Be fast. ", "Keep logs."]), ("```", ["goal: Be fast. Keep logs."])],
+)
+def test_front_matter_changes_by_sentence_and_other_code_by_line(fence, changed):
+    old = f"{fence}\ngoal: Be fast. Keep logs.\n{fence}\n"
+    diff = SentenceDiff(Source(old), Source(old.replace("fast", "safe").replace("Keep", "Drop")))
+    assert [old[slice(*hunk.old)] for hunk in diff.hunks] == changed

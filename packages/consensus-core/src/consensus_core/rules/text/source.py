@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, pairwise
 from typing import Literal, NamedTuple
 
 import attrs
@@ -163,6 +163,11 @@ class Source:
     def _end_tags(self) -> str:
         return end_tags(self.text)
 
+    @cached_property
+    def _front_matter_end(self) -> int:
+        first = self.document.blocks[:1] if self.text.startswith("---") else ()
+        return first[0].end_line if first and not first[0].first_line else 0
+
     def _kind(self, line: int) -> Literal["code", "table"] | None:
         if line not in self._kinds:
             segment = Span(self._segments.start(line), self._segments.end(line))
@@ -182,7 +187,10 @@ class Source:
         start, end = self.of_lines(lines)
         text = self.text[start:end]
         if kind == "code":
-            yield Unit(Span(start, end), text, kind)
+            # Front matter often holds prose, in which one sentence must not answer for the next.
+            later = sentences.sentences(text)[1:] if lines.start < self._front_matter_end else []
+            for left, right in pairwise([0, *(each.start for each in later), len(text)]):
+                yield Unit(Span(start + left, start + right), text[left:right], kind)
             return
         for left, right in sentences.cells(text) if kind == "cell" else sentences.sentences(text):
             yield Unit(Span(start + left, start + right), _SPACING.sub(" ", text[left:right]), kind)
