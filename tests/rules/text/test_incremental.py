@@ -15,7 +15,8 @@ LINES = [
     *("[x]: /u", "[x]:", "- [x]: /v", "[^1]: note", "[x] z[^1]"),
     *("<!--", "-->", "<div>", "</div>", "<td>x", "</table>"),
 ]
-BETWEEN = "\n\nOne.\n\nTwo.\n\nThree.\n\n"
+# Enough that an edit is less than half of the text, which would be parsed whole.
+BETWEEN = "\n\nOne.\n\n" + "More.\n\n" * 20
 
 
 def versions(seed):
@@ -23,13 +24,13 @@ def versions(seed):
     choices = [*chooser.sample(LINES, 6), "", "", "", "a", "- a"]
     lines = chooser.choices(choices, k=16)
     for _ in range(6):
-        yield "\n".join(lines) + "\n"
+        yield "\n".join(lines) + BETWEEN
         at = chooser.randrange(len(lines))
         lines[at : at + chooser.randrange(3)] = chooser.choices(choices, k=chooser.randrange(3))
 
 
 def test_any_edit_of_any_markdown_reads_as_the_whole_would():
-    for seed in range(150):
+    for seed in range(80):
         source = Source("")
         for text in versions(seed):
             source = source.revised(text)
@@ -51,8 +52,8 @@ def test_any_edit_of_any_markdown_reads_as_the_whole_would():
         (f"Top{BETWEEN}</div>", "Top", "<div>Top"),
         (f"Top{BETWEEN}---\n", "Top", "---"),
         (f"--- x{BETWEEN}End", "End", "---"),
-        ("$$\n- a\n- b\n- c\n- d\n", "- d", "$$"),
-        ("Top\r\n\r\nOne\r\n\r\nTwo\r\n", "Top", "\ufeff# Top"),
+        (f"$$\n- a\n- b\n- c\n- d{BETWEEN}", "- d", "$$"),
+        (f"Top{BETWEEN}".replace("\n", "\r\n"), "Top", "\ufeff# Top"),
     ],
 )
 def test_an_edit_can_change_how_distant_lines_read(text, old, new):

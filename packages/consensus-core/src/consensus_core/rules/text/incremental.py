@@ -27,7 +27,7 @@ def reread(old: str, document: Visible, new: str) -> Visible:
 
 
 def _parts(old: str, document: Visible, new: str) -> list[_Part] | None:
-    """Parse what changed. Give None if the change may alter how the rest reads."""
+    """Parse what changed. Give None if that is most of the text, or may affect the rest."""
     was, now, tags = split_lines(old), split_lines(new), end_tags(new)
     at_items = not (may_hold_formula(old) or may_hold_formula(new))
     segments, changed = Segments(was, document.blocks, at_items=at_items), differences(was, now)
@@ -35,8 +35,8 @@ def _parts(old: str, document: Visible, new: str) -> list[_Part] | None:
     if any("[" in "".join(now[each.new_start : each.new_end]) for each in windows):
         windows = _windows(segments, _with_definitions(changed, was))
     keeps_front_matter = windows[0].old_start and _has_front_matter(was, document)
-    is_whole = windows[0][:2] == (0, len(was))
-    if is_whole or tags != end_tags(old) or (new.startswith("---") and not keeps_front_matter):
+    is_most = 2 * sum(each.new_end - each.new_start for each in windows) > len(now)
+    if is_most or tags != end_tags(old) or (new.startswith("---") and not keeps_front_matter):
         return None
     # A line after each window shows whether something is left open in it, such as a fence.
     probes = [segments.stand_in(each.old_end) for each in windows]
