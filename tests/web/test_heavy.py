@@ -103,10 +103,11 @@ def test_every_limit_is_refused_by_name_under_a_memory_cap(home):
             )
             assert answer.status_code in (400, 413)
             assert re.search(cause, answer.json()["Error"])
-        asking = HTTPConnection(server.url.removeprefix("http://"))
-        asking.request("POST", "/api/projects/import", headers={"Content-Length": str(257 * MB)})
-        assert "the limit is 256 MB" in json.load(asking.getresponse())["Error"]
-        asking.close()
+        for path, limit in (("/api/projects/import", 256), ("/api/mcp", 8)):
+            asking = HTTPConnection(server.url.removeprefix("http://"), timeout=20)
+            asking.request("POST", path, headers={"Content-Length": str(limit * MB + 1)})
+            assert f"the limit is {limit} MB" in json.load(asking.getresponse())["Error"]
+            asking.close()
         assert http.get("/health").status_code == 200
 
 

@@ -1,9 +1,12 @@
+import io
+
 import jsonschema
 import pytest
 from openapi_spec_validator import validate
 
 import consensus_core
 from consensus_core import registry
+from consensus_core.rules import limits
 from consensus_core.rules.settings import ServerSettings
 from consensus_web import create_app
 from support.councils import members
@@ -48,6 +51,16 @@ def test_a_bad_body_is_refused_by_its_cause(web, body, status, cause):
     answer = web.post("/api/plans", data=body)
     assert answer.status_code == status
     assert cause in answer.json["Error"]
+
+
+@pytest.mark.parametrize("path", ["/api/plans", "/api/mcp"])
+@pytest.mark.parametrize("excess", [0, 1, 100_000])
+def test_a_chunked_body_is_read_only_as_far_as_the_limit(web, path, excess):
+    body = io.BytesIO(b" " * (limits.BODY_BYTES + excess))
+    chunked = {"wsgi.input_terminated": True, "HTTP_TRANSFER_ENCODING": "chunked"}
+    answer = web.post(path, input_stream=body, environ_overrides=chunked)
+    assert (answer.status_code == 413) == (excess > 0)
+    assert body.tell() == limits.BODY_BYTES + min(excess, 1)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

@@ -1,12 +1,14 @@
 import json
 import os
 import subprocess
+import tracemalloc
 
 import pytest
 from click.testing import CliRunner
 
 import consensus_core
 from consensus_core import Edit
+from consensus_core.rules import limits
 from consensus_tui.cli import main
 from support import CONSENSUS, PLAN, everything
 from support.commands import run
@@ -116,6 +118,17 @@ def test_export_import_and_report(me, plan, thread, tmp_path):
     consensus("report", "Cache", "-o", "cache.html")
     assert (tmp_path / "shop/cache.html").read_text() == me.report(id=plan)
     assert "cache.html is not valid JSON" in consensus("import", "cache.html", status=2)
+
+
+def test_an_import_past_the_limit_is_refused_unread(tmp_path):
+    with (tmp_path / "large.json").open("wb") as file:
+        file.truncate(limits.IMPORT_BYTES + 1)
+    tracemalloc.start()
+    said = consensus("import", file.name, status=2)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert "large.json is too large; the limit is 256 MB" in said
+    assert peak < limits.IMPORT_BYTES / 2
 
 
 def test_a_backup_is_the_whole_database_and_overwrites_nothing(me, plan, thread):

@@ -64,6 +64,10 @@ def test_an_export_is_imported_after_a_preview(page, me, thread, tmp_path):
     open_setting(page, "Import")
     page.get_by_label("An export file").set_input_files(tmp_path / "cut.json")
     expect(page.get_by_role("alert")).to_contain_text("is not an export file")
+    with (tmp_path / "large.json").open("wb") as file:
+        file.truncate(256 * 2**20 + 1)
+    page.get_by_label("An export file").set_input_files(file.name)
+    expect(page.get_by_role("alert")).to_have_text("large.json is too large; the limit is 256 MB")
     page.get_by_label("An export file").set_input_files(download.value.path())
     expect(page.locator("dialog")).to_contain_text("Default: 1 plan, 1 document and 1 thread.")
     assert len(me.list_projects().projects) == 1

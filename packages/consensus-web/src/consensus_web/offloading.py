@@ -59,10 +59,10 @@ class Helpers:
             if not (may_leave and rest.may_exceed(offload.HEAVY_BYTES)):
                 return None
             request_checks.caller().call("me")  # so that no stranger starts a process
-            body = rest.read_body(operation.body_limit if operation else limits.BODY_BYTES)
+            body = _body()
             return self._answer(body) if len(body) > offload.HEAVY_BYTES else None
 
-        app.register_error_handler(offload.Heavy, lambda _: self._answer(request.get_data()))
+        app.register_error_handler(offload.Heavy, lambda _: self._answer(_body()))
 
     def _answer(self, body: bytes) -> Response:
         environ = {k: v for k, v in request.environ.items() if isinstance(v, str)}
@@ -102,6 +102,11 @@ class Helpers:
         helper = subprocess.Popen(command, **platforms.detached(), **pipes)  # noqa: S603
         _send(helper.stdin, self._briefing, b"")
         return helper
+
+
+def _body() -> bytes:
+    operation = registry.operations().get(request.endpoint or "")
+    return rest.read_body(operation.body_limit if operation else limits.BODY_BYTES)
 
 
 def _send(pipe: Any, head: object, body: bytes) -> None:

@@ -1,13 +1,13 @@
 """A route for every operation."""
 
+import io
 import re
 from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 from urllib.parse import quote, unquote
 
-from flask import Flask, Response, request
-from werkzeug.exceptions import RequestEntityTooLarge
+from flask import Flask, Response, g, request
 
 from consensus_core import Invalid, registry
 from consensus_core.registry import JSON, Operation
@@ -17,6 +17,7 @@ from consensus_web.answers import json_response
 from consensus_web.request_checks import caller
 
 _UNVOUCHED_BYTES = 256 * limits.KB
+_PIECE_BYTES = 64 * limits.KB
 _DOT_SEGMENTS = (".", "..")
 _ALSO_UNDER_DB = re.compile(r"^/api/consensus/(groups|runs)")
 
@@ -41,12 +42,16 @@ def install(app: Flask) -> None:
 
 def read_body(limit: int) -> bytes:
     """Read the request's body, or refuse it as soon as it is known to be too large."""
-    # One more, because Werkzeug cuts a chunked body at its limit and says nothing.
-    request.max_content_length = limit + 1
-    try:
-        body = request.get_data()
-    except RequestEntityTooLarge:
-        raise limits.too_large("the body", limit) from None
+    limits.check_length(request.content_length or 0, limit, "the body")
+    if "body" not in g:
+        # One more, because Werkzeug cuts a chunked body at its limit and says nothing.
+        request.max_content_length = limit + 1
+        received = io.BytesIO()  # `get_data` would hold the body twice
+        while piece := request.stream.read(_PIECE_BYTES):
+            received.write(piece)
+            limits.check_length(received.tell(), limit, "the body")
+        g.body = received.getvalue()
+    body: bytes = g.body
     limits.check_length(len(body), limit, "the body")
     return body
 

@@ -1,6 +1,7 @@
 """Commands that write and read files."""
 
 import json
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -74,8 +75,7 @@ def import_(
 ) -> None:
     """Import an export file."""
     with output.progress(f"Importing {file.name}"):
-        data = file.read(limits.IMPORT_BYTES + 1)
-        limits.check_length(len(data), limits.IMPORT_BYTES, file.name)
+        data = _read_export(file)
         with _offering_options():
             answer = session.client.import_project(
                 export=limits.parse_json(data, file.name),
@@ -110,6 +110,14 @@ def backup(*, file: Path, home: Path | None) -> None:
             f"The key to its secrets is beside it, in {key}. Whoever has both can read them; "
             "without the key, you would have to type them again."
         )
+
+
+def _read_export(file: BinaryIO) -> bytes:
+    """Refuse a file by its size, unread. A pipe has no size, and is read as far as the limit."""
+    limits.check_length(os.fstat(file.fileno()).st_size, limits.IMPORT_BYTES, file.name)
+    data = file.read(limits.IMPORT_BYTES + 1)
+    limits.check_length(len(data), limits.IMPORT_BYTES, file.name)
+    return data
 
 
 @contextmanager

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from flask import Blueprint, request
 
 from consensus_core import NotFound, Summary, answers
+from consensus_core.rules import limits
 from consensus_core.rules.plans import rounds
 from consensus_core.rules.plans.reviewers import Team
 from consensus_web.page import review
@@ -40,7 +41,9 @@ def import_file() -> str:
         for spot in spots
         if spot.node.kind == "folder" and spot.node.id != spot.project.context_folder
     ]
-    return frame.render("dialogs/import.html", projects=projects, folders=folders)
+    return frame.render(
+        "dialogs/import.html", projects=projects, folders=folders, limit=limits.IMPORT_BYTES
+    )
 
 
 @routes.get("/trash/<plan_id>")

@@ -16,13 +16,14 @@ const described = ({ Plans: plan, Documents: document, Threads: thread }) => {
 
 const preview = inTurn(async () => {
   const form = one("#import");
-  const [file] = one("[type=file]", form).files;
+  const { files: [file], dataset: { limit } } = one("[type=file]", form);
   const [button, summary, modes] = [one("button", form), part(form, "preview"), part(form, "modes")];
   button.disabled = modes.hidden = true;
   summary.textContent = "";
   showFailure(form, null);
   showMerge(form, null);
   if (!file) return;
+  if (file.size > limit) return showFailure(form, `${file.name} is too large; the limit is ${limit / 2 ** 20} MB`);
   try {
     chosen = { Export: JSON.parse(await file.text()), Into: chosenPlace(form) };
     const { Preview } = await request("/api/projects/import", { body: { ...chosen, Preview: true } });
