@@ -19,8 +19,10 @@ from consensus_core import Client
 from stocking import stocked
 from timing import seconds, show
 
+Calls = dict[str, Callable[[], object]]
 
-def calls(me: Client, corpus: Path, plans: int) -> dict[str, Callable[[], object]]:
+
+def calls(me: Client, corpus: Path, plans: int) -> Calls:
     """Stock a store, and give calls whose answers are the same at any size."""
     stocked(me, corpus, plans, 2000)
     agent, plan = (
@@ -44,23 +46,45 @@ def calls(me: Client, corpus: Path, plans: int) -> dict[str, Callable[[], object
     }
 
 
+def board_calls(me: Client, boards: int) -> Calls:
+    """Give each board a job with a stake in it, and give calls about one of the boards."""
+    agent = me.as_service("Claude")
+    for number in range(boards + 1):
+        job = me.consensus_post_job(title="Review", board_id=f"board {number}").id
+        agent.consensus_claim(job_id=job)
+    board = f"board {boards}"
+    return {
+        "one board's jobs": partial(me.consensus_list_jobs, board_id=board),
+        "its ledger": partial(me.consensus_ledger, board_id=board),
+        "its audit": partial(me.audit_search, board_id=board),
+        "a job's record": partial(me.run_get, id=job),
+    }
+
+
+def compare(small: Calls, large: Calls, sizes: str) -> None:
+    """Take turns between two stores, so that both meet the same noise."""
+    for name in small:
+        times: tuple[list[float], ...] = ([], [])
+        for _ in range(300):
+            for taken, work in zip(times, (small[name], large[name]), strict=True):
+                start = perf_counter()
+                work()
+                taken.append(perf_counter() - start)
+        few, many = map(median, times)
+        show(f"{name}, {sizes}", many / few, 1.5, f"{1000 * many:.2f} ms")
+
+
 def store_size(corpus: Path, databases: list[str]) -> None:
-    """Take turns between 100 plans and 10,000."""
+    """Compare 100 plans with 10,000, and a board that is alone with one beside 1,000."""
     with ExitStack() as stack:
-        opened = (stack.enter_context(consensus_core.open(each)) for each in databases)
-        small, large = map(calls, opened, [corpus] * 2, (100, 10_000))
+        opened = [stack.enter_context(consensus_core.open(each)) for each in databases]
+        on_plans = [*map(calls, opened, [corpus] * 2, (100, 10_000))]
+        on_boards = [*map(board_calls, opened, (0, 1000))]
         for url in (each for each in databases if "://" in each):
             with psycopg.connect(url) as connection:
                 connection.execute("ANALYZE")  # as autovacuum soon would
-        for name in small:
-            times: tuple[list[float], ...] = ([], [])
-            for _ in range(300):
-                for taken, work in zip(times, (small[name], large[name]), strict=True):
-                    start = perf_counter()
-                    work()
-                    taken.append(perf_counter() - start)
-            few, many = map(median, times)
-            show(f"{name}, 10,000 plans against 100", many / few, 1.5, f"{1000 * many:.2f} ms")
+        compare(*on_plans, "10,000 plans against 100")
+        compare(*on_boards, "beside 1,000 boards")
 
 
 def exchange(corpus: Path, plans: int, folder: str) -> dict[str, float]:

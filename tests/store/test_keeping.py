@@ -14,10 +14,10 @@ from pathlib import Path
 import pytest
 
 import consensus_core
-from consensus_core import Conflict, Home, Invalid, Unavailable
+from consensus_core import Conflict, Credentials, Home, Invalid, Unavailable
 from consensus_core.adapters.sql.upgrading import MIGRATIONS
 from consensus_core.runtime import factory
-from support import commands, servers
+from support import commands, servers, teams
 
 FORMATS = sorted(Path(__file__).with_name("formats").iterdir())
 
@@ -135,6 +135,16 @@ def test_an_unsettled_plan_of_the_first_release_reaches_an_inbox(
             sent_back,
             reviews,
         )
+
+
+def test_a_board_of_the_first_release_is_read_by_its_projects_members(home):
+    unpacked(FORMATS[0].with_name("0006"), home)
+    with consensus_core.home(works=False) as me:
+        (board,) = (each for each in me.board_list().boards if each.id == "releases")
+        me.create_user(type="user", login="newcomer", email="new@example.com")
+        me.set_role(project=board.project, id="newcomer", role="Watchers")
+        member = me.acting_as(Credentials(token=teams.token_for(me, "newcomer")))
+        assert "releases" in {each.details["boardId"] for each in member.audit_search().events}
 
 
 def test_a_council_that_was_stored_with_no_outcome_has_one(home):

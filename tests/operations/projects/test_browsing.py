@@ -104,6 +104,28 @@ def test_counting_goes_on_past_plans_that_wait_on_others(me, agent):
     assert me.count_waiting(limit=1).count == 1
 
 
+def test_a_sent_back_plan_counts_for_the_owners_once_its_author_has_left(me, team):
+    other = me.create_project(name="Other").id
+    me.set_role(project=other, id="member", role="Members")
+    plans = {
+        project: team.member.create_plan(title="Theirs", project=project).id
+        for project in ("Default", other)
+    }
+    for plan in plans.values():
+        me.sign_off(id=plan, verdict="revise", revision=1)
+
+    def sent_back(reader):
+        listed = [each.plan.id for each in reader.waiting().sent_back]
+        assert reader.count_waiting().count == len(listed)
+        return set(listed)
+
+    assert (sent_back(me), sent_back(team.member)) == (set(), {*plans.values()})
+    me.set_role(project=other, id="member", role="Watchers")
+    assert (sent_back(me), sent_back(team.member)) == ({plans[other]}, {plans["Default"]})
+    me.delete_plan(id=plans[other])
+    assert sent_back(me) == set()
+
+
 def test_plans_are_listed_by_title_and_up_to_a_limit(me):
     for title in ("Straße one", "Other", "STRASSE two", "Strasse three"):
         me.create_plan(title=title)

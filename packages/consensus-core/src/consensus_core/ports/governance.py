@@ -30,11 +30,14 @@ class Repository(Protocol[T]):
     def all(self) -> list[T]:
         """List them."""
 
+    def keys(self, parents: Collection[str] | None = None) -> list[str]:
+        """List their keys, in any order; or only those under some parents."""
+
     def on(self, board_ids: Collection[str], limit: int | None = None) -> list[T]:
         """List those on some boards; or the latest few."""
 
     def under(self, parent: str) -> list[T]:
-        """List those of a job, an approval's run, or a workflow that has not finished them."""
+        """List those of a job, a run, a project, or a workflow that has not finished them."""
 
     def due(self, until: datetime | None = None) -> list[T]:
         """List those that the clock or a worker has yet to see to: ever, or by some time."""
@@ -70,6 +73,9 @@ class AuditLog(Protocol):
 
     def links(self) -> Iterator[Link]:
         """Give the whole chain, from its start."""
+
+    def boards(self, labels: Labels) -> list[str]:
+        """List the ids of the boards that have events with some labels."""
 
     def newest(
         self, labels: Labels, board_ids: Collection[str | None] | None, words: str = ""

@@ -5,6 +5,7 @@ from typing import NamedTuple, Protocol
 
 from consensus_core.rules.plans.plans import Plan, Revision, RevisionText
 from consensus_core.rules.plans.projects import Project
+from consensus_core.rules.plans.reviewers import Author
 from consensus_core.rules.plans.rounds import Submission
 from consensus_core.rules.plans.threads import Thread, ThreadState
 from consensus_core.rules.plans.tree import Item, Shelf
@@ -17,6 +18,14 @@ class Match(NamedTuple):
 
     plan: str
     thread: str | None
+
+
+class ReturnedPlans(NamedTuple):
+    """How many of a project's plans were sent back to the same authors."""
+
+    project: str
+    authors: tuple[Author, ...]
+    plans: int
 
 
 class ProjectRecords(Protocol):
@@ -85,12 +94,21 @@ class PlanRecords(Protocol):
     def unsettled(self, project_ids: Collection[str]) -> list[Plan]:
         """List the plans in some trees that were sent back, or have changed since an approval."""
 
+    def changed_since_approval(self, project_ids: Collection[str]) -> list[Plan]:
+        """List the plans in some trees that have changed since an approval."""
+
+    def returned(self, project_ids: Collection[str]) -> list[ReturnedPlans]:
+        """Count the plans in some trees that were sent back, by project and by authors."""
+
+    def returned_to(self, groups: Collection[ReturnedPlans]) -> list[Plan]:
+        """List the plans that some of those counts stand for, latest change first."""
+
     def undecided(
         self, project_ids: Collection[str], owned: Collection[str], account_id: str, limit: int
     ) -> list[Plan]:
-        """List some plans that are unsettled or in review, in any order.
+        """List some plans that are in review or have changed since an approval, in any order.
 
-        Outside the `owned` projects, it may leave out those in review that do not name an account.
+        Outside the `owned` projects, it may leave out those that do not name an account.
         """
 
     def save(self, plan: Plan) -> None:

@@ -90,7 +90,7 @@ def board() -> str:
         participants=[weighed.get(n, n) for n in named if n.lower() not in people and "," not in n],
         summary=client.audit_summary(board_id=name, limit=_SHOWN, settled=True, before=before),
         workflows={each.id: each for each in client.workflow_list(board_id=name).workflows},
-        schedules={each.workflow_id: each for each in client.cron_list().schedules},
+        schedules={each.workflow_id: each for each in client.cron_list(board_id=name).schedules},
         runs=client.workflow_runs(board_id=name, limit=shown["runs"] + 1).runs[::-1],
         jobs=client.consensus_list_jobs(board_id=name).jobs[::-1],
         shown=shown,
@@ -107,6 +107,7 @@ def workflow(workflow_id: str) -> str:
     if found is None:
         raise NotFound("no such workflow")
     home = client.board_get(id=found.board_id, limit=1).board
+    schedules = client.cron_list(board_id=home.id).schedules
     inputs = templates.input_example(found.definition)
     plans = frame.readable_plans() if "plan" in inputs else []
     return frame.render(
@@ -114,7 +115,7 @@ def workflow(workflow_id: str) -> str:
         board=home,
         workflow=found,
         steps=definitions.labels(found.definition),
-        schedule=next((s for s in client.cron_list().schedules if s.workflow_id == found.id), None),
+        schedule=next((s for s in schedules if s.workflow_id == found.id), None),
         inputs=inputs,
         plans=[each for each in plans if each.project == home.project and each.kind == "plan"],
     )

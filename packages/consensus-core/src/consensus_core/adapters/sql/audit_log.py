@@ -33,11 +33,14 @@ class SqlAudit(Settings):
             labels = Labels(*(getattr(row, name) for name in Labels._fields))
             yield Link(row.number, row.body, row.hash, labels)
 
+    def boards(self, labels: Labels) -> list[str]:
+        query = select(audit.c.board).filter_by(**_given(labels))
+        return [*filter(None, set(self._run(query).scalars()))]
+
     def newest(
         self, labels: Labels, board_ids: Collection[str | None] | None, words: str = ""
     ) -> Iterator[AuditEvent]:
-        given = {name: value for name, value in labels._asdict().items() if value is not None}
-        query = select(audit.c.number, audit.c.body).filter_by(**given)
+        query = select(audit.c.number, audit.c.body).filter_by(**_given(labels))
         if board_ids is not None:
             on_none = audit.c.board.is_(None) if None in board_ids else false()
             query = query.where(audit.c.board.in_([*filter(None, board_ids)]) | on_none)
@@ -54,6 +57,10 @@ class SqlAudit(Settings):
         while rows := self._run(page).all():
             yield from rows
             page = query.where(number < rows[-1].number if backwards else number > rows[-1].number)
+
+
+def _given(labels: Labels) -> dict[str, str]:
+    return {name: value for name, value in labels._asdict().items() if value is not None}
 
 
 def _event(row: Row[*tuple[Any, ...]]) -> AuditEvent:

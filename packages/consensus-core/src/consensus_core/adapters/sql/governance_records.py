@@ -30,6 +30,8 @@ _THIS = governed.c.id == bindparam("key")
 _BODIES = select(governed.c.body).where(_OF_KIND)
 _GET = _BODIES.where(_THIS)
 _ALL = _BODIES.order_by(governed.c.number)
+_KEYS = select(governed.c.id).where(_OF_KIND)
+_KEYS_UNDER = _KEYS.where(governed.c.parent.in_(each_of("parents")))
 _ON = _BODIES.where(governed.c.board.in_(each_of("boards"))).order_by(governed.c.number.desc())
 _LATEST_ON = _ON.limit(bindparam("limit"))
 # These two are sorted here, since an ORDER BY would draw the planner to the wrong index.
@@ -79,6 +81,10 @@ class SqlRepository(Records, Generic[T]):
 
     def all(self) -> list[T]:
         return self._values(self._run(_ALL, kind=self._kind))
+
+    def keys(self, parents: Collection[str] | None = None) -> list[str]:
+        query = _KEYS if parents is None else _KEYS_UNDER
+        return [*self._run(query, kind=self._kind, parents=[*(parents or ())]).scalars()]
 
     def on(self, board_ids: Collection[str], limit: int | None = None) -> list[T]:
         query = _ON if limit is None else _LATEST_ON
@@ -150,7 +156,7 @@ class SqlGovernance(Records):
         def kept(kind: str, cls: type[T], place: Callable[[T], Place]) -> Repository[T]:
             return SqlRepository(connection, kind, cls, place, keyring)
 
-        self.boards = kept("board", Board, lambda x: Place(x.id))
+        self.boards = kept("board", Board, lambda x: Place(x.id, parent=x.project))
         self.agents = kept("agent", Agent, lambda x: Place(x.id))
         self.approvals = kept(
             "approval", Approval, lambda x: Place(x.id, x.board_id, x.run_id, x.due)

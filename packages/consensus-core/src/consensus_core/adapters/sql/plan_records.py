@@ -12,7 +12,10 @@ from consensus_core.adapters.sql import bodies, packing
 from consensus_core.adapters.sql.records import Records, Unindexed, batches, each_of
 from consensus_core.adapters.sql.search import Rank, SqlSearch
 from consensus_core.adapters.sql.tables import items, plans, readings, revisions, submissions
+from consensus_core.ports.plan_records import ReturnedPlans
+from consensus_core.rules.plans import rounds
 from consensus_core.rules.plans.plans import Plan, Revision, RevisionText
+from consensus_core.rules.plans.reviewers import Author
 from consensus_core.rules.plans.rounds import Submission
 from consensus_core.rules.plans.tree import Shelf
 from consensus_core.rules.text.visible import Block, Visible
@@ -31,6 +34,17 @@ _IN_TREES = _LATEST_FIRST.where(
 )
 _IN_REVIEW = _IN_TREES.where(plans.c.in_review == true())
 _UNSETTLED = _IN_TREES.where(plans.c.unsettled == true())
+_IS_CHANGED = (plans.c.unsettled == true()) & plans.c.returned_to.is_(None)
+_CHANGED = _IN_TREES.where(_IS_CHANGED)
+_RETURNED = (
+    select(items.c.project, plans.c.returned_to, func.count())
+    .join_from(plans, items)
+    .where(plans.c.unsettled == true(), plans.c.returned_to.is_not(None), items.c.shelf == "tree")
+    .group_by(plans.c.returned_to, Unindexed(items.c.project))
+)
+_RETURNED_TO = _UNSETTLED.add_columns(plans.c.returned_to).where(
+    plans.c.returned_to.in_(each_of("authors"))
+)
 _CHILD = items.alias("child")
 _PARENTS = (
     _PLANS.add_columns(_CHILD.c.id)
@@ -41,9 +55,7 @@ _MAY_BE_THEIRS = Unindexed(items.c.project).in_(each_of("owned")) | plans.c.body
     bindparam("account")
 )
 _UNDECIDED = (
-    _IN_TREES.where(
-        ((plans.c.in_review == true()) & _MAY_BE_THEIRS) | (plans.c.unsettled == true())
-    )
+    _IN_TREES.where((plans.c.in_review == true()) | _IS_CHANGED, _MAY_BE_THEIRS)
     .order_by(None)
     .limit(bindparam("limit"))
 )
@@ -57,6 +69,7 @@ _REVISIONS = (
     .where(revisions.c.plan == bindparam("plan"))
     .order_by(revisions.c.number)
 )
+_FIRST_REVISION = _REVISIONS.where(revisions.c.number == 1)
 _BASE = revisions.alias("whole")
 _TEXTS = (
     _REVISIONS.add_columns(revisions.c.content, _BASE.c.content)
@@ -105,6 +118,22 @@ class SqlPlans(Records):
     def unsettled(self, project_ids: Collection[str]) -> list[Plan]:
         return list(map(_plan, self._run(_UNSETTLED, projects=[*project_ids])))
 
+    def changed_since_approval(self, project_ids: Collection[str]) -> list[Plan]:
+        return list(map(_plan, self._run(_CHANGED, projects=[*project_ids])))
+
+    def returned(self, project_ids: Collection[str]) -> list[ReturnedPlans]:
+        return [
+            ReturnedPlans(project, tuple(map(Author._make, json.loads(authors))), count)
+            for project, authors, count in self._rows(_RETURNED)
+            if project in project_ids
+        ]
+
+    def returned_to(self, groups: Collection[ReturnedPlans]) -> list[Plan]:
+        wanted = {(each.project, json.dumps(each.authors)) for each in groups}
+        projects, authors = [each for each, _ in wanted], [each for _, each in wanted]
+        rows = self._run(_RETURNED_TO, projects=projects, authors=authors).all() if wanted else ()
+        return [_plan(row[:-1]) for row in rows if (row.project, row.returned_to) in wanted]
+
     def undecided(
         self, project_ids: Collection[str], owned: Collection[str], account_id: str, limit: int
     ) -> list[Plan]:
@@ -116,6 +145,7 @@ class SqlPlans(Records):
             "updated": format_time(plan.updated),
             "in_review": plan.review is not None,
             "unsettled": plan.is_unsettled,
+            "returned_to": json.dumps(self._authors(plan)) if plan.is_sent_back else None,
             "body": bodies.dump(plan),
         }
         if not self._change(_UPDATE_SAME_TITLE, plan=plan.id, same_title=plan.title, **row):
@@ -166,6 +196,12 @@ class SqlPlans(Records):
 
     def save_submission(self, submission: Submission) -> None:
         self._upsert(submissions, ("project", "key"), [attrs.asdict(submission)])
+
+    def _authors(self, plan: Plan) -> list[Author]:
+        # Only an imported plan has a verdict before its revisions, and its names are no accounts.
+        first = self._value(_FIRST_REVISION, plan=plan.id)
+        stamps = rounds.authors(plan, bodies.load(first, Revision)) if first else []
+        return [Author(each.account, each.service) for each in stamps]
 
 
 def _plan(row: Sequence[Any]) -> Plan:

@@ -107,8 +107,10 @@ plans = Table(
     Column("in_review", Boolean, nullable=False),
     _text("body"),
     Column("unsettled", Boolean, nullable=False, server_default=false()),
+    # While it stands sent back: the account and the service of each of its authors, as JSON.
+    Column("returned_to", Text),
     Index("plans_in_review", "in_review"),
-    Index("plans_unsettled", "unsettled"),
+    Index("plans_unsettled", "unsettled", "returned_to", "id"),
 )
 
 # A plan's current text as it reads, so that no read has to parse.
@@ -357,6 +359,7 @@ ledger = Table(
     Column("millionths", BigInteger, nullable=False),
     _text("body"),
     Index("ledger_by_agent", "agent", "type"),
+    Index("ledger_by_board", "board"),
 )
 
 # Triggers refuse every UPDATE and DELETE.

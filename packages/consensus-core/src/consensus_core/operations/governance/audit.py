@@ -202,9 +202,13 @@ def audit_verify(
 
 def _newest(call: Call, labels: Labels, words: str = "") -> Iterator[AuditEvent]:
     """Give what the caller may read. Changes to agents are on no board, and the Administrator's."""
-    board_ids = board_access.board_ids(call)
+    log = call.db.governance.audit
+    if labels.job or labels.run or labels.decision:
+        board_ids = [each.id for each in board_access.among(call, log.boards(labels))]
+    else:
+        board_ids = board_access.board_ids(call, labels.board)
     sees_server = call.caller.is_administrator and call.caller.within is None
-    return call.db.governance.audit.newest(labels, [*board_ids, *[None] * sees_server], words)
+    return log.newest(labels, [*board_ids, *[None] * sees_server], words)
 
 
 def _from(cursor: str | None, events: Iterator[AuditEvent]) -> Iterator[AuditEvent]:

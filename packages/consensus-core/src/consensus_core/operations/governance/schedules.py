@@ -6,7 +6,7 @@ import attrs
 
 from consensus_core.kernel.call import Call
 from consensus_core.kernel.operation import About
-from consensus_core.operations.governance.common import governing
+from consensus_core.operations.governance.common import OnlyBoard, governing
 from consensus_core.operations.governance.workflows import Input, WorkflowId
 from consensus_core.rules.access.roles import Right
 from consensus_core.rules.errors import Invalid, NotFound
@@ -64,9 +64,9 @@ def cron_register(
 
 
 @governing("GET /api/governance/schedules", who=Right.READ, tool="cron.list")
-def cron_list(call: Call) -> ScheduleList:
+def cron_list(call: Call, *, board_id: OnlyBoard = None) -> ScheduleList:
     """List the schedules."""
-    found = call.db.governance.schedules.on(board_access.board_ids(call))
+    found = call.db.governance.schedules.on(board_access.board_ids(call, board_id))
     return ScheduleList(schedules=tuple(_shown(call, each) for each in found))
 
 

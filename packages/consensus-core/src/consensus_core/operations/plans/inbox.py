@@ -25,7 +25,7 @@ from consensus_core.rules.plans.inbox import (
 from consensus_core.rules.plans.plans import Plan
 from consensus_core.rules.plans.projects import Project
 from consensus_core.rules.plans.views import Me, PlanRef, ProjectRef
-from consensus_core.rules.values import recast, remembered
+from consensus_core.rules.values import recast
 from consensus_core.rules.wire import SPARSE
 from consensus_core.services.plans import awaiting, listeners, set_files
 from consensus_core.services.plans.decision_log import PlanSignOff
@@ -187,7 +187,8 @@ class _Scope:
         call, me = self._call, self._call.caller.account.id
         if not call.caller.is_person:
             return
-        for each in (*call.db.plans.in_review(self._projects), *self._unsettled):
+        changed = call.db.plans.changed_since_approval(self._projects)
+        for each in (*call.db.plans.in_review(self._projects), *changed):
             if review := self._covers(each.id) and awaiting.review_due(
                 call, self._home(each), each
             ):
@@ -204,8 +205,8 @@ class _Scope:
 
     def sent_back(self) -> Iterator[SentBack]:
         call = self._call
-        for each in self._unsettled:
-            if verdict := awaiting.returned(call, self._home(each), each):
+        for each in call.db.plans.returned_to(awaiting.sent_back(call, self.homes)):
+            if verdict := self._covers(each.id) and each.sign_off:
                 who = turns.display(verdict.speaker, call.names)
                 plan, project = self._refs(each)
                 why = f"{who} sent back revision {verdict.revision}"
@@ -216,12 +217,6 @@ class _Scope:
                     why=why,
                     working_copy=each.working_copy,
                 )
-
-    @remembered
-    def _unsettled(self) -> list[Plan]:
-        return [
-            each for each in self._call.db.plans.unsettled(self._projects) if self._covers(each.id)
-        ]
 
     def approvals(self) -> Iterator[WaitingApproval]:
         for home, each in () if self._plan else waiting_on_caller(self._call, self._projects):

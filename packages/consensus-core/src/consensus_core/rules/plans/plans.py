@@ -214,6 +214,11 @@ class Plan:
         verdict = None if self.review or self.is_built_unapproved else self.sign_off
         return bool(verdict and (verdict.verdict == "revise" or not verdict.current))
 
+    @property
+    def is_sent_back(self) -> bool:
+        """Whether it waits for its authors' next round."""
+        return self.is_unsettled and not self.was_approved
+
     def with_sign_offs(self, *verdicts: SignOff) -> Self:
         """Set every verdict, oldest first. Only the last that is not partial can be current."""
         latest = next((verdict for verdict in reversed(verdicts) if not verdict.partial), None)

@@ -7,6 +7,7 @@
 """
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import attrs
 
@@ -17,6 +18,13 @@ from consensus_core.rules.access.roles import Right, Role, Roles
 from consensus_core.rules.errors import Forbidden, Invalid
 from consensus_core.rules.plans.plans import Plan, SignOff
 from consensus_core.rules.stamps import Stamp
+
+
+class Author(NamedTuple):
+    """As much of a stamp as says to whom a sent-back plan goes."""
+
+    account: str | None
+    service: str | None
 
 
 @attrs.frozen(kw_only=True)
@@ -81,7 +89,7 @@ class Team:
         has_owner = self._owners & (pending | approvers)
         return pending if pending and has_owner else pending | self._owners
 
-    def returns_to(self, authors: Sequence[Stamp], caller: Caller) -> bool:
+    def returns_to(self, authors: Sequence[Stamp | Author], caller: Caller) -> bool:
         """Tell whether a sent-back plan is a caller's to revise: as an author, or else an Owner."""
         writers = {each.id for each in self.accounts if self.roles.grants(each, Right.WRITE)}
         present = {(each.account, each.service) for each in authors if each.account in writers}

@@ -16,7 +16,7 @@ def find(call: Call) -> Iterator[UnreadableSecret]:
         if not place.is_readable:
             yield UnreadableSecret(kind="destination", id=place.name, name=place.name)
     inputs = {each.workflow_id: each.input for each in kept.schedules.all()}
-    for workflow in kept.workflows.on([board.id for board in kept.boards.all()]):
+    for workflow in kept.workflows.on(kept.boards.keys()):
         if is_unreadable(workflow.source):
             yield UnreadableSecret(kind="workflow", id=workflow.id, name=workflow.name)
         if is_unreadable(inputs.get(workflow.id)):

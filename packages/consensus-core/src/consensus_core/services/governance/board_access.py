@@ -1,5 +1,7 @@
 """Loading boards and workflows, with a check of the caller's right."""
 
+from collections.abc import Iterable
+
 from consensus_core.kernel.call import Call
 from consensus_core.rules.access.roles import Right, Roles
 from consensus_core.rules.errors import Forbidden, Invalid, NotFound
@@ -38,15 +40,32 @@ def usual_board(call: Call, name: str, project: str | None) -> Board:
 
 def boards(call: Call, only: str | None = None) -> list[Board]:
     """List the boards that the caller may read; or of them, the one that they name."""
-    readable = {project.id for project in call.projects()}
-    sees_all = call.caller.owns_server and call.caller.within is None
-    listed = (each for each in call.db.governance.boards.all() if only in (None, each.id))
-    return [each for each in listed if sees_all or each.project in readable]
+    if only is None:
+        return _readable(call, call.db.governance.boards.all())
+    return among(call, [only])
+
+
+def among(call: Call, named: Iterable[str]) -> list[Board]:
+    """Load those of some boards that the caller may read."""
+    return _readable(call, filter(None, map(call.db.governance.boards.get, named)))
 
 
 def board_ids(call: Call, only: str | None = None) -> list[str]:
-    """List the ids of those boards."""
+    """List the ids of those boards. No board is loaded but the one that is named."""
+    if only is None:
+        return call.db.governance.boards.keys(_readable_projects(call))
     return [each.id for each in boards(call, only)]
+
+
+def _readable(call: Call, found: Iterable[Board]) -> list[Board]:
+    projects = _readable_projects(call)
+    return [each for each in found if projects is None or each.project in projects]
+
+
+def _readable_projects(call: Call) -> set[str] | None:
+    """Give the projects whose boards the caller may read. None is for all, even deleted ones."""
+    readable = {project.id for project in call.projects()}
+    return None if call.caller.owns_server and call.caller.within is None else readable
 
 
 def _home(call: Call, project: str | None, board_id: str) -> Project:

@@ -7,6 +7,7 @@ from typing import TypeVar
 import attrs
 
 from consensus_core.kernel.call import Call
+from consensus_core.ports.plan_records import ReturnedPlans
 from consensus_core.rules.plans import mentioning, rounds, turns
 from consensus_core.rules.plans.plans import Plan, Review, SignOff
 from consensus_core.rules.plans.projects import Project
@@ -31,11 +32,18 @@ def review_due(call: Call, project: Project, plan: Plan) -> Review | None:
 
 def returned(call: Call, project: Project, plan: Plan) -> SignOff | None:
     """Give the verdict that sent a plan back, if the next round is the caller's to write."""
-    if not plan.is_unsettled or plan.was_approved:
+    if not plan.is_sent_back:
         return None
     creator = plan.submitted or plan.requested or call.db.plans.revisions(plan.id)[0]
     is_theirs = call.team(project).returns_to(rounds.authors(plan, creator), call.caller)
     return plan.sign_off if is_theirs else None
+
+
+def sent_back(call: Call, homes: Sequence[Project]) -> list[ReturnedPlans]:
+    """Count the plans whose next round is the caller's to write, without loading any."""
+    teams = {home.id: call.team(home) for home in homes}
+    found = call.db.plans.returned(teams)
+    return [each for each in found if teams[each.project].returns_to(each.authors, call.caller)]
 
 
 def count_threads(call: Call, homes: Sequence[Project], most: int) -> int:
@@ -61,14 +69,17 @@ def count_threads(call: Call, homes: Sequence[Project], most: int) -> int:
 def count_plans(call: Call, homes: Sequence[Project], most: int) -> int:
     """Count the plans that wait for the caller's verdict or their next round, as far as `most`."""
     by_id = {home.id: home for home in homes}
+    count = sum(each.plans for each in sent_back(call, homes))
+    if count >= most or not call.caller.is_person:
+        return min(count, most)
 
     def waits(plan: Plan) -> bool:
-        home = by_id[plan.project]
-        return bool(review_due(call, home, plan) or returned(call, home, plan))
+        return bool(review_due(call, by_id[plan.project], plan))
 
     account = call.caller.account
     owned = [home.id for home in homes if home.roles.of_account(account) == "Owners"]
-    return _count(partial(call.db.plans.undecided, by_id, owned, account.id), waits, most)
+    read = partial(call.db.plans.undecided, by_id, owned, account.id)
+    return count + _count(read, waits, most - count)
 
 
 def _participant(call: Call, home: Project) -> Participant:
