@@ -175,6 +175,9 @@ class _FencedStore:
             undo.pop_all()
         return db
 
+    def give_way(self) -> None:
+        self._store.give_way()
+
     def follow(self, position: int, timeout: float) -> list[Event]:
         return self._store.follow(position, timeout)
 

@@ -5,7 +5,7 @@ through the call, which checks the operation's declared right in each project th
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from copy import copy
 from datetime import datetime
 from typing import Any, NamedTuple, TypeVar, TypeVarTuple
@@ -108,6 +108,15 @@ class Call:
             return result
         self.release()
         return work(*arguments)
+
+    def prepare(self, work: Callable[[*Args], AbstractContextManager[T]], *arguments: *Args) -> T:
+        """Like `compute`, for a writer's one piece of work that has transactions of its own.
+
+        The context is left when the operation has ended, however it does, or the arguments change.
+        """
+        offload.check(*arguments)
+        prepared: T = self._cache.prepared(work, arguments)
+        return prepared
 
     def then(
         self, work: Callable[[], None], *, amend: Callable[["Call", T], T] | None = None
@@ -352,10 +361,10 @@ def attempt(
 
 def write(world: World, work: Callable[[Call], T]) -> T:
     """Do some work of the server's own in one transaction, as often as `compute` needs."""
-    cache = ComputeCache(world.clock())
-    while True:
-        try:
-            with attempt(world, cache=cache, writes=True) as call:
-                return work(call)
-        except ComputeNeeded as needed:
-            cache.take(needed)
+    with closing(ComputeCache(world.clock())) as cache:
+        while True:
+            try:
+                with attempt(world, cache=cache, writes=True) as call:
+                    return work(call)
+            except ComputeNeeded as needed:
+                cache.take(needed)

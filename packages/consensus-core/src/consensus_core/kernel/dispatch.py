@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator
-from contextlib import nullcontext, suppress
+from contextlib import closing, nullcontext, suppress
 from datetime import timedelta
 from hashlib import sha256
 from typing import Any
@@ -91,25 +91,25 @@ class Dispatcher:
                 _admit(call, operation)
             raise
         request = _digest(operation, arguments) if key else ""
-        cache = ComputeCache(self._world.clock())
-        while True:
-            try:
-                with attempt(
-                    self._world,
-                    credentials,
-                    operation.who,
-                    cache,
-                    writes=operation.writes,
-                    takes_links=operation.takes_links,
-                ) as call:
-                    _admit(call, operation)
-                    if operation.heavy and offload.enabled.get():
-                        raise offload.Heavy
-                    answer = _run(call, operation, values, key, request)
-                    caller = call.caller
-                break
-            except ComputeNeeded as needed:
-                cache.take(needed)
+        with closing(ComputeCache(self._world.clock())) as cache:
+            while True:
+                try:
+                    with attempt(
+                        self._world,
+                        credentials,
+                        operation.who,
+                        cache,
+                        writes=operation.writes,
+                        takes_links=operation.takes_links,
+                    ) as call:
+                        _admit(call, operation)
+                        if operation.heavy and offload.enabled.get():
+                            raise offload.Heavy
+                        answer = _run(call, operation, values, key, request)
+                        caller = call.caller
+                    break
+                except ComputeNeeded as needed:
+                    cache.take(needed)
         self._note_use(caller)
         with offload.disabled():
             return self._finish(answer, operation, call.after_commit)

@@ -49,6 +49,9 @@ class ProjectRecords(Protocol):
     def item(self, item_id: str) -> Item | None:
         """Find an item, on any shelf."""
 
+    def find_items(self, item_ids: Iterable[str]) -> dict[str, Item]:
+        """Find many, in any order."""
+
     def items(self, project_id: str) -> list[Item]:
         """List a project's items, on every shelf."""
 
@@ -74,7 +77,7 @@ class ProjectRecords(Protocol):
 
 
 class PlanRecords(Protocol):
-    """Plans and documents. A plan's item is saved before it."""
+    """Plans and documents. A plan's item is saved before it, or its id reserved."""
 
     def get(self, plan_id: str) -> Plan | None:
         """Find a plan, on any shelf."""

@@ -18,6 +18,7 @@ from consensus_core.ports.plan_records import (
     ThreadRecords,
 )
 from consensus_core.ports.shared_records import AssignmentRecords, SignInFailures
+from consensus_core.ports.staging_records import StagingRecords
 from consensus_core.ports.work_records import CouncilRecords, RunRecords
 from consensus_core.rules.access.accounts import Account
 from consensus_core.rules.access.clerk import Heard
@@ -126,6 +127,9 @@ class EventLog(Protocol):
     def end(self) -> int:
         """Give the position of the last event."""
 
+    def extend(self, added: Collection[Event]) -> None:
+        """Add many events at once."""
+
     def after(self, position: int, limit: int) -> list[Event]:
         """List the next events."""
 
@@ -151,6 +155,10 @@ class Transaction(Protocol):
     @property
     def plans(self) -> PlanRecords:
         """Plans and their revisions."""
+
+    @property
+    def staging(self) -> StagingRecords:
+        """The ids of imports that are under way."""
 
     @property
     def pictures(self) -> PictureRecords:
@@ -221,6 +229,9 @@ class Store(Protocol):
     def begin(self, *, write: bool) -> Transaction:
         """Start a transaction."""
 
+    def give_way(self) -> None:
+        """Pause between writes, so that a writer who is waiting in any process has its turn."""
+
     def follow(self, position: int, timeout: float) -> list[Event]:
         """Wait until any process logs events past a position. Give none if time runs out first."""
 
@@ -228,7 +239,7 @@ class Store(Protocol):
         """Hold a name against all other processes, if it is free. A crash lets go of it."""
 
     def is_held(self, name: str) -> bool:
-        """Tell whether another process holds a name."""
+        """Tell whether a name is held."""
 
     def shrink(self) -> None:
         """Give the space of what was deleted back to the disk, as far as that can be done now."""

@@ -16,10 +16,11 @@ from consensus_core.kernel.extras import needing
 from consensus_core.ports import Stop, World
 from consensus_core.rules.access.callers import Credentials
 from consensus_core.rules.councils.councils import Source
+from consensus_core.rules.errors import Unavailable
 from consensus_core.rules.ids import IdKind, format_id
 from consensus_core.runtime.locations import Location, command_options, home_database, home_path
 from consensus_core.services.accounts import clerk_sessions, first_start, unreadable_secrets
-from consensus_core.services.projects import relocation
+from consensus_core.services.projects import relocation, staging
 
 if TYPE_CHECKING:
     from consensus_core.adapters.sql.store import SqlStore
@@ -133,6 +134,9 @@ def _local(
         first_start.initialize(world)
         if folder and database and _is_in(folder, os.fspath(database)):
             relocation.follow_home(world, str((folder / "projects").resolve()))
+        if resume:
+            with suppress(Unavailable):  # nothing reads it, so it can wait for the next start
+                staging.remove_abandoned(world)
         if resume or warns:  # a command that is soon over stays quiet
             _warn_of_secrets(world, store)
         dispatcher = Dispatcher(world, clerk_sessions.register)

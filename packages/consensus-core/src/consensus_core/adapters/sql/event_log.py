@@ -45,6 +45,10 @@ class SqlEvents(Records):
     def end(self) -> int:
         return int(self._value(_END))
 
+    def extend(self, added: Collection[Event]) -> None:
+        rows = [{"kind": e.kind, "audience": e.audience, "body": bodies.dump(e)} for e in added]
+        self._run_each(_APPEND, rows)
+
     def after(self, position: int, limit: int) -> list[Event]:
         return _events(self._run(_AFTER, position=position, limit=limit))
 

@@ -11,7 +11,14 @@ from sqlalchemy import bindparam, func, insert, select, true, update
 from consensus_core.adapters.sql import bodies, packing
 from consensus_core.adapters.sql.records import Records, Unindexed, batches, each_of
 from consensus_core.adapters.sql.search import Rank, SqlSearch
-from consensus_core.adapters.sql.tables import items, plans, readings, revisions, submissions
+from consensus_core.adapters.sql.tables import (
+    STAGED,
+    items,
+    plans,
+    readings,
+    revisions,
+    submissions,
+)
 from consensus_core.ports.plan_records import ReturnedPlans
 from consensus_core.rules.plans import rounds
 from consensus_core.rules.plans.plans import Plan, Revision, RevisionText
@@ -23,7 +30,7 @@ from consensus_core.rules.values import recast
 from consensus_core.rules.wire import format_time
 
 _PLANS = select(plans.c.body, items.c.project, items.c.shelf).join_from(plans, items)
-_GET = _PLANS.where(plans.c.id == bindparam("id"))
+_GET = _PLANS.where(plans.c.id == bindparam("id"), items.c.shelf != STAGED)
 _LATEST_FIRST = _PLANS.order_by(plans.c.updated.desc(), plans.c.id)
 _ON = _LATEST_FIRST.where(
     items.c.shelf.in_(each_of("shelves")), items.c.project.in_(each_of("projects"))

@@ -8,7 +8,7 @@ from sqlalchemy import Integer, bindparam, delete, exists, func, insert, select,
 
 from consensus_core.adapters.sql import bodies
 from consensus_core.adapters.sql.records import Records, batches, each_of
-from consensus_core.adapters.sql.tables import items, projects
+from consensus_core.adapters.sql.tables import STAGED, items, projects
 from consensus_core.rules.plans.field_changes import FieldChange
 from consensus_core.rules.plans.projects import Project
 from consensus_core.rules.plans.tree import Item, Shelf
@@ -21,7 +21,9 @@ _ADD = insert(projects).values(
     position=select(func.coalesce(func.max(projects.c.position), 0) + 1).scalar_subquery()
 )
 _DELETE = delete(projects).where(_THIS)
-_ITEM = select(items).where(items.c.id == bindparam("id"))
+_SHELVED = select(items).where(items.c.shelf != STAGED)
+_ITEM = _SHELVED.where(items.c.id == bindparam("id"))
+_AMONG = _SHELVED.where(items.c.id.in_(each_of("ids")))
 _ITEMS = select(items).where(items.c.project == bindparam("project"))
 _LAST = _ITEMS.where(items.c.shelf == "tree").order_by(items.c.position.desc()).limit(1)
 _LAST_IN = _LAST.where(items.c.parent == bindparam("parent"))
@@ -78,6 +80,10 @@ class SqlProjects(Records):
     def item(self, item_id: str) -> Item | None:
         row = self._run(_ITEM, id=item_id).mappings().first()
         return _item(row) if row else None
+
+    def find_items(self, item_ids: Iterable[str]) -> dict[str, Item]:
+        found = (self._run(_AMONG, ids=batch).mappings() for batch in batches(item_ids))
+        return {row["id"]: _item(row) for rows in found for row in rows}
 
     def items(self, project_id: str) -> list[Item]:
         return [_item(row) for row in self._run(_ITEMS, project=project_id).mappings()]

@@ -4,7 +4,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 from sqlalchemy import (
@@ -30,6 +30,7 @@ class Memory:
     grace_seconds = 0.0
 
     def __init__(self) -> None:
+        self._held: list[str] = []
         self._turn = threading.Lock()
         self._engine = create_engine(
             "sqlite://", creator=lambda: _connect(":memory:"), poolclass=StaticPool
@@ -41,11 +42,16 @@ class Memory:
             connection.exec_driver_sql("BEGIN")
             yield connection
 
-    def holding(self, name: str) -> AbstractContextManager[bool]:  # noqa: ARG002
-        return nullcontext(enter_result=True)  # no other process can open it
+    @contextmanager
+    def holding(self, name: str) -> Iterator[bool]:
+        self._held.append(name)
+        try:
+            yield True  # no other process can open it
+        finally:
+            self._held.remove(name)
 
-    def is_held(self, name: str) -> bool:  # noqa: ARG002
-        return False
+    def is_held(self, name: str) -> bool:
+        return name in self._held
 
     def listen(self, heard: Callable[[], None]) -> float:  # noqa: ARG002
         return write_queue.SELDOM_SECONDS

@@ -1,5 +1,6 @@
 """The `Store` port."""
 
+import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack, closing
 
@@ -22,6 +23,7 @@ from consensus_core.adapters.sql.run_records import SqlRuns
 from consensus_core.adapters.sql.search import SqlSearch
 from consensus_core.adapters.sql.server_records import SqlServer
 from consensus_core.adapters.sql.shared_records import SqlAssignments, SqlSignInFailures
+from consensus_core.adapters.sql.staging_records import SqlStaging
 from consensus_core.adapters.sql.thread_records import SqlThreads
 from consensus_core.adapters.sql.upgrading import upgrade
 from consensus_core.rules.events import Event
@@ -29,6 +31,8 @@ from consensus_core.rules.supervision import StoreUnavailable
 from consensus_core.rules.values import remembered
 
 _EVENTS_AT_ONCE = 500
+# Longer than a writer to a SQLite file sleeps between its tries.
+_GIVE_WAY_SECONDS = 0.008
 
 
 class SqlTransaction:
@@ -59,6 +63,10 @@ class SqlTransaction:
     @remembered
     def builds(self) -> SqlBuilds:
         return SqlBuilds(self._connection)
+
+    @remembered
+    def staging(self) -> SqlStaging:
+        return SqlStaging(self._connection)
 
     @remembered
     def governance(self) -> SqlGovernance:
@@ -106,6 +114,9 @@ class SqlStore:
         scope = ExitStack()
         connection = scope.enter_context(self._database.transaction(write=write))
         return SqlTransaction(connection, scope, self._feed.notice, self.keyring)
+
+    def give_way(self) -> None:
+        time.sleep(_GIVE_WAY_SECONDS)
 
     def follow(self, position: int, timeout: float) -> list[Event]:
         return self._feed.after(position, timeout)

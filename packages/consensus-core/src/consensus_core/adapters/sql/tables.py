@@ -82,6 +82,9 @@ projects = Table(
     _text("body"),
 )
 
+# The shelf of the ids that an import has reserved. A lookup by id must leave them out.
+STAGED = "staged"
+
 # No key ties an item to its project, because the trash outlives a project.
 items = Table(
     "items",

@@ -9,7 +9,7 @@ from sqlalchemy import Text, bindparam, delete, or_, select, true
 from consensus_core.adapters.sql import bodies
 from consensus_core.adapters.sql.records import Records, Rows, Unindexed, batches, each_of
 from consensus_core.adapters.sql.search import Rank, SqlSearch
-from consensus_core.adapters.sql.tables import items, threads
+from consensus_core.adapters.sql.tables import STAGED, items, threads
 from consensus_core.rules.plans.threads import Thread, ThreadState
 from consensus_core.rules.plans.turns import ThreadSummary
 from consensus_core.rules.wire import format_time
@@ -52,7 +52,7 @@ _SETTLED = (
     .order_by(threads.c.decided.desc(), threads.c.number.desc())
     .limit(bindparam("limit"))
 )
-_STAMPED = _PLACED.where(threads.c.body.contains(bindparam("account")))
+_STAMPED = _PLACED.where(threads.c.body.contains(bindparam("account")), items.c.shelf != STAGED)
 _MENTIONING = _STAMPED.add_columns(items.c.project).where(
     threads.c.mentions == true(), items.c.shelf == "tree"
 )

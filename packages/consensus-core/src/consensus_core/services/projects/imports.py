@@ -1,12 +1,13 @@
 """Landing a file's plans in the store: as a new project, merged into one, or as a branch."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from datetime import datetime
 from typing import Literal
 
 import attrs
 
-from consensus_core.kernel.call import Call
-from consensus_core.ports import Workspace
+from consensus_core.kernel.call import Call, attempt
+from consensus_core.ports import Workspace, World
 from consensus_core.rules.errors import Conflict, Invalid
 from consensus_core.rules.events import Event
 from consensus_core.rules.exchange import folder, landing, trees
@@ -18,14 +19,16 @@ from consensus_core.rules.exchange.reading import Incoming, read_export
 from consensus_core.rules.exchange.trees import Merge
 from consensus_core.rules.plans import plans
 from consensus_core.rules.plans.projects import Project
-from consensus_core.rules.plans.tree import Tree, context_items
+from consensus_core.rules.plans.tree import Item, Tree, context_items
 from consensus_core.services.plans import set_files, storage
-from consensus_core.services.projects import creation
+from consensus_core.services.projects import creation, staging
+
+_TRIES_OUTSIDE = 3
 
 
 def taken_ids(call: Call, incoming: Incoming) -> list[str]:
     """List a file's items that are here already, on any shelf of any project."""
-    return [item.id for item in incoming.bundle.items if call.db.projects.item(item.id)]
+    return [*_here(call, incoming.bundle)]
 
 
 def needs_mode(problems: Sequence[str], plain: str, modes: Sequence[str]) -> Invalid:
@@ -54,18 +57,19 @@ def as_new(
     has_readme = any((item.id, item.shelf) == (readme.id, "tree") for item in bundle.items)
     tree = Tree(project, [context] if has_readme else [context, readme])
     bundle = landing.adopted(tree, bundle)
+    staging.stage(call, (item.id for item in incoming.bundle.items), bundle.histories)
     call.db.projects.save(project)
     call.db.projects.save_items(tree.items.values())
     call.announce_project(project)
     if incoming.project.context is None:
         creation.start_readme(call, readme)
-    return _write(call, project, mode, bundle.histories)
+    return _finish(call, project, mode, bundle.histories)
 
 
 def prepared(call: Call, incoming: Incoming, project: Project) -> Merge:
     """Work out what merging a file into its project would do. Nothing is written."""
     bundle = landing.onto(incoming, project)
-    here = {item.id: known for item in bundle.items if (known := call.db.projects.item(item.id))}
+    here = _here(call, bundle)
     problems = [
         f"{item.id} is a {here[item.id].kind} here, and a {item.kind} in the file"
         for item in bundle.items
@@ -75,13 +79,7 @@ def prepared(call: Call, incoming: Incoming, project: Project) -> Merge:
     problems += [f"{i} has revisions with no Id, so it cannot be merged" for i in shared & {*here}]
     if problems:
         raise refusal(problems)
-    ours = storage.load_bundle(call, here.values()).histories
-    readme = {each.plan.id: each.plan.title for each in ours if each.plan.id == project.context}
-    theirs = tuple(
-        attrs.evolve(h, plan=attrs.evolve(h.plan, title=readme.get(h.plan.id, h.plan.title)))
-        for h in bundle.only({*here}).histories
-    )
-    unions = call.compute(unite_all, ours, theirs, call.started)
+    unions = _unions(call, bundle, project, here.values())
     homes = map(call.db.projects.get, {project.id, *(item.project for item in here.values())})
     known_trees = {home.id: call.tree(home) for home in homes if home}
     return trees.merged(incoming.project, bundle, here, unions, known_trees)
@@ -90,6 +88,8 @@ def prepared(call: Call, incoming: Incoming, project: Project) -> Merge:
 def merged(call: Call, incoming: Incoming, project: Project) -> ImportReport:
     """Add to a project whatever a file of it has that we lack. Nothing is removed."""
     merge = prepared(call, incoming, project)
+    placed = {item.id for item in merge.items}
+    staging.stage(call, placed - call.db.projects.find_items(placed).keys(), merge.new)
     histories = [*merge.new, *(union.after for union in merge.unions)]
     for home in call.db.projects.all():
         items = [item for item in merge.items if item.project == home.id]
@@ -100,7 +100,7 @@ def merged(call: Call, incoming: Incoming, project: Project) -> ImportReport:
             wider = landing.with_states_of(home, attrs.evolve(incoming.project, states=()), moved)
         if items or wider != home:
             call.reshape(wider, items)
-    report = _write(call, project, "merge", merge.new, merge.unions)
+    report = _finish(call, project, "merge", merge.new, merge.unions)
     if restored := [call.db.plans.get(each.id) for each in merge.outcomes if each.restored]:
         for plan in filter(None, restored):
             call.announce("restored", plan)
@@ -112,9 +112,10 @@ def grafted(call: Call, branch: Bundle, tree: Tree, parent: str | None) -> Impor
     """Put a branch, whose ids are all new, in a tree."""
     tops = landing.check_branch(tree, branch, parent)
     branch = landing.adopted(tree, landing.named_apart(tree, branch, parent), parent)
+    staging.stage(call, (item.id for item in branch.items), branch.histories)
     call.reshape(tree.project, branch.items)
     place = Grafted(project=tree.project.id, parent=parent, nodes=tuple(top.id for top in tops))
-    return attrs.evolve(_write(call, tree.project, "into", branch.histories), into=place)
+    return attrs.evolve(_finish(call, tree.project, "into", branch.histories), into=place)
 
 
 def open_folder(call: Call, path: str) -> ImportReport | None:
@@ -144,28 +145,80 @@ def _read_folder(workspace: Workspace, path: str) -> tuple[str, Incoming] | None
     return folder.digest(files), read_export(folder.to_export(files))
 
 
-def _pin_sets(call: Call, written: Sequence[History]) -> None:
+def _here(call: Call, bundle: Bundle) -> dict[str, Item]:
+    """Find those of a file's items that are here, in the file's order."""
+    found = call.db.projects.find_items(item.id for item in bundle.items)
+    return {item.id: found[item.id] for item in bundle.items if item.id in found}
+
+
+def _unions(call: Call, bundle: Bundle, project: Project, here: Collection[Item]) -> list[Union]:
+    """Merge the plans that both sides have. Only those that change are loaded as a writer."""
+    plan_ids = {item.id for item in here if item.kind != "folder"}
+    for number in range(_TRIES_OUTSIDE):
+        unions = call.compute(
+            _read_and_unite, call.world, bundle, project.context, call.started, number
+        )
+        changing = (union.before for union in unions if union.after is not union.before)
+        if plan_ids == {union.before.plan.id for union in unions} and all(
+            _is_as_stored(call, each) for each in changing
+        ):
+            return unions
+    # Others keep writing to these plans, so they must now wait.
+    return unite_all(*_sides(call, bundle, project.context), call.started)
+
+
+def _read_and_unite(
+    world: World, bundle: Bundle, readme: str, now: datetime, _number: int
+) -> list[Union]:
+    """Merge with the plans as they are now. The number keeps one try's result from the next."""
+    with attempt(world) as call:
+        sides = _sides(call, bundle, readme)
+    unions = unite_all(*sides, now)
+    return [attrs.evolve(u, after=u.before) if u.after == u.before else u for u in unions]
+
+
+def _sides(call: Call, bundle: Bundle, readme: str) -> tuple[Sequence[History], Sequence[History]]:
+    """Give our histories and theirs, of the plans that both have. The Readme keeps our title."""
+    ours = storage.load_bundle(call, _here(call, bundle).values()).histories
+    titles = {each.plan.id: each.plan.title for each in ours if each.plan.id == readme}
+    theirs = tuple(
+        attrs.evolve(h, plan=attrs.evolve(h.plan, title=titles.get(h.plan.id, h.plan.title)))
+        for h in bundle.only({each.plan.id for each in ours}).histories
+    )
+    return ours, theirs
+
+
+def _is_as_stored(call: Call, history: History) -> bool:
+    plan = call.db.plans.get(history.plan.id)
+    return plan is not None and storage.load_history(call, plan) == history
+
+
+def _pin_sets(call: Call, new: Sequence[History], changed: Sequence[History]) -> None:
     """Bring each set up to date with files that the import changed. Its verdict was on others."""
-    found = (set_files.lead_of(call, history.plan) or history.plan for history in written)
+    found = [
+        *(history.plan for history in new),
+        *(set_files.lead_of(call, history.plan) or history.plan for history in changed),
+    ]
     for lead_id in dict.fromkeys(each.id for each in found if each.files):
         if lead := call.db.plans.get(lead_id):
             storage.pin_files(call, plans.outdated(lead), "Imported")
 
 
-def _write(
+def _finish(
     call: Call,
     project: Project,
     mode: Literal["new", "copy", "merge", "into"],
     new: Sequence[History],
     unions: Sequence[Union] = (),
 ) -> ImportReport:
-    for history in new:
-        storage.save_history(call, history)
-        call.announce("imported", attrs.evolve(history.plan, project=project.id))
-    for union in unions:
-        if union.after != union.before:
-            storage.save_history(call, union.after, len(union.before.revisions))
-            call.announce("imported", union.after.plan)
-    _pin_sets(call, [*new, *(union.after for union in unions)])
+    """Announce the new plans, which were staged and now have their items, and save the merged."""
+    call.db.events.extend(
+        [Event(kind="imported", plan=h.plan.id, audience=project.id) for h in new]
+    )
+    changed = [union for union in unions if union.after != union.before]
+    for union in changed:
+        storage.save_history(call, union.after, len(union.before.revisions))
+        call.announce("imported", union.after.plan)
+    _pin_sets(call, new, [union.after for union in changed])
     imported = ImportedProject(id=project.id, name=project.name, mode=mode)
     return landing.report(imported, new, unions, call.names)
