@@ -54,7 +54,7 @@ def throughput(me: Client, ours: Served, bare: Served) -> None:
         }
         for _ in range(ROUNDS)
     ]
-    for name, goal in (("read_plan", 5), ("reply", 8)):
+    for name, goal in (("read_plan", 5), ("reply", 6)):
         mine, theirs = (median(each[key] for each in rounds) for key in (name, "bare"))
         rates = f"{mine:,.0f} against {theirs:,.0f} a second"
         show(f"{name}, in bare requests", median(r["bare"] / r[name] for r in rounds), goal, rates)
@@ -122,7 +122,7 @@ def beside(name: str, ours: Served, small: dict[str, bytes], large: list[bytes])
 
 
 def large_requests(me: Client, ours: Served, corpus: Path) -> None:
-    """Save a 2 MB plan whole and by an edit, and import a large export."""
+    """Save a 2 MB plan whole and by an edit, and import a large export, and merge it."""
     text, other = real_document(corpus, 2 * MB - 100), me.create_plan(title="Small").id
     plan = me.create_plan(title="Large", text=text).id
     small = {
@@ -147,6 +147,9 @@ def large_requests(me: Client, ours: Served, corpus: Path) -> None:
         export = source.call("export_project", {"Project": stocked(source, corpus, 1000, 10_000)})
     imports = [request("POST", "/api/projects/import", {"Export": export, "Mode": "copy"})] * 2
     beside(f"a {len(json.dumps(export)) // MB} MB import", ours, small, imports)
+    me.call("import_project", {"Export": export})
+    merges = [request("POST", "/api/projects/import", {"Export": export, "Mode": "merge"})] * 2
+    beside("a merge of it", ours, small, merges)
 
 
 @click.command()

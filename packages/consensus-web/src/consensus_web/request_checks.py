@@ -49,7 +49,7 @@ def install(app: Flask, client: Client, settings: ServerSettings) -> None:
 def caller() -> Client:
     """Give the client of whoever sent this request."""
     if "client" not in g:
-        g.client = showing(_bearer(), request.cookies.get(cookie_name()))
+        g.client = showing(_bearer(), _session())
     client: Client = g.client
     return client
 
@@ -108,6 +108,10 @@ def _address() -> str:
     return f"{request.scheme}://{request.host}{quote(request.root_path)}"
 
 
+def _session() -> str | None:
+    return request.cookies.get(cookie_name()) if "HTTP_COOKIE" in request.environ else None
+
+
 def _bearer() -> str | None:
     if (authorization := request.headers.get("Authorization")) is None:
         return None
@@ -136,7 +140,7 @@ def _check_site() -> None:
         )
     if site not in (None, "none", "same-origin") and not _follows_link():
         raise Forbidden("the request comes from another site's page; open the address yourself")
-    by_cookie = cookie_name() in request.cookies and "Authorization" not in request.headers
+    by_cookie = _session() is not None and "Authorization" not in request.headers
     if by_cookie and request.method not in ("GET", "HEAD") and not (origin or site):
         raise Forbidden("a write with a cookie must have an Origin; a program sends a token")
 

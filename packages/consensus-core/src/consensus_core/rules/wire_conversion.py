@@ -9,6 +9,7 @@ from typing import Any, Literal, TypeAlias, TypeVar, get_args, get_origin
 import attrs
 import cattrs
 from cattrs.cols import homogenous_tuple_structure_factory
+from cattrs.fns import identity
 from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn, override
 
 from consensus_core.rules.wire import (
@@ -28,6 +29,7 @@ _Reader: TypeAlias = Callable[[Any, Any], Any]
 _LARGEST_INTEGER = 2**31 - 1
 # Leaves room to step a time forward, and keeps times in order when they are sorted as text.
 _YEARS = range(1000, 9999)
+_PLAIN = (str, int, float, bool, NoneType)
 
 
 def unstructure(value: object) -> Any:
@@ -47,6 +49,12 @@ def wire_fields(cls: type) -> list["attrs.Attribute[Any]"]:
     """List the fields that are not hidden."""
     attrs.resolve_types(cls)
     return [field for field in attrs.fields(cls) if field.metadata != HIDDEN]
+
+
+def is_plain_union(kind: object) -> bool:
+    """Tell a type such as `str | None`, whose values are JSON data as they are."""
+    members = get_args(kind) if union_members(kind) else ()
+    return bool(members) and all(m in _PLAIN or get_origin(m) is Literal for m in members)
 
 
 def _problems(error: BaseException, path: str) -> Iterator[str]:
@@ -184,6 +192,7 @@ def _is_given(cls: type, name: str) -> bool:
 _converter = cattrs.Converter(unstruct_collection_overrides={Sequence: list, tuple: list})
 _converter.register_unstructure_hook(datetime, format_time)
 _converter.register_unstructure_hook(Decimal, _write_decimal)
+_converter.register_unstructure_hook_func(is_plain_union, identity)  # which cattrs does not call
 _converter.register_unstructure_hook_factory(
     attrs.has, lambda cls: make_dict_unstructure_fn(cls, _converter, **_overrides(cls))
 )

@@ -8,9 +8,11 @@ from typing import Any, TypeVar
 
 import attrs
 import cattrs
+from cattrs.fns import identity
 from cattrs.gen import make_dict_unstructure_fn
 
 from consensus_core.rules.wire import format_time
+from consensus_core.rules.wire_conversion import is_plain_union
 
 T = TypeVar("T")
 
@@ -59,6 +61,7 @@ _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circ
 _converter = cattrs.Converter(detailed_validation=False)
 _converter.register_unstructure_hook(datetime, format_time)
 _converter.register_unstructure_hook(Decimal, str)
+_converter.register_unstructure_hook_func(is_plain_union, identity)
 _converter.register_structure_hook(Decimal, lambda text, _: Decimal(text))
 _converter.register_unstructure_hook_factory(attrs.has, _writer)
 _converter.register_structure_hook(datetime, lambda text, _: datetime.fromisoformat(text))

@@ -9,7 +9,7 @@ import attrs
 from sqlalchemy import bindparam, func, insert, select, true, update
 
 from consensus_core.adapters.sql import bodies, packing
-from consensus_core.adapters.sql.records import Records, Unindexed, batches, each_of
+from consensus_core.adapters.sql.records import Records, Unindexed, among, each_of
 from consensus_core.adapters.sql.search import Rank, SqlSearch
 from consensus_core.adapters.sql.tables import (
     STAGED,
@@ -53,10 +53,8 @@ _RETURNED_TO = _UNSETTLED.add_columns(plans.c.returned_to).where(
     plans.c.returned_to.in_(each_of("authors"))
 )
 _CHILD = items.alias("child")
-_PARENTS = (
-    _PLANS.add_columns(_CHILD.c.id)
-    .join(_CHILD, _CHILD.c.parent == plans.c.id)
-    .where(_CHILD.c.id.in_(each_of("plans")))
+_PARENTS = among(
+    _PLANS.add_columns(_CHILD.c.id).join(_CHILD, _CHILD.c.parent == plans.c.id), _CHILD.c.id
 )
 _MAY_BE_THEIRS = Unindexed(items.c.project).in_(each_of("owned")) | plans.c.body.contains(
     bindparam("account")
@@ -66,8 +64,13 @@ _UNDECIDED = (
     .order_by(None)
     .limit(bindparam("limit"))
 )
-_UPDATE_SAME_TITLE = update(plans).where(
-    plans.c.id == bindparam("plan"), plans.c.title == bindparam("same_title")
+# For most saves. An index is written again whenever its column is set, even to what it was.
+_UPDATE_UNINDEXED = update(plans).where(
+    plans.c.id == bindparam("plan"),
+    *(
+        column.is_not_distinct_from(bindparam(f"same_{column.name}"))
+        for column in plans.c["title", "in_review", "unsettled", "returned_to"]
+    ),
 )
 _READING = select(readings.c.text, readings.c.blocks).where(readings.c.plan == bindparam("plan"))
 _ADD_REVISION = insert(revisions)
@@ -119,7 +122,7 @@ class SqlPlans(Records):
         return list(map(_plan, rows))
 
     def parents(self, plan_ids: Collection[str]) -> dict[str, Plan]:
-        rows = (row for batch in batches(plan_ids) for row in self._run(_PARENTS, plans=batch))
+        rows = self._rows_among(*_PARENTS, plan_ids)
         return {child: _plan(parent) for *parent, child in rows}
 
     def unsettled(self, project_ids: Collection[str]) -> list[Plan]:
@@ -148,15 +151,16 @@ class SqlPlans(Records):
         return list(map(_plan, self._run(_UNDECIDED, limit=limit, **wanted)))
 
     def save(self, plan: Plan) -> None:
-        row = {
-            "updated": format_time(plan.updated),
+        row = {"updated": format_time(plan.updated), "body": bodies.dump(plan)}
+        indexed = {
+            "title": plan.title,
             "in_review": plan.review is not None,
             "unsettled": plan.is_unsettled,
             "returned_to": json.dumps(self._authors(plan)) if plan.is_sent_back else None,
-            "body": bodies.dump(plan),
         }
-        if not self._change(_UPDATE_SAME_TITLE, plan=plan.id, same_title=plan.title, **row):
-            self._upsert(plans, ("id",), [{"id": plan.id, "title": plan.title, **row}])
+        same = {f"same_{name}": value for name, value in indexed.items()}
+        if not self._change(_UPDATE_UNINDEXED, plan=plan.id, **same, **row):
+            self._upsert(plans, ("id",), [{"id": plan.id, **indexed, **row}])
             SqlSearch(self._connection).index(plan.id, Rank.TITLE, {"": plan.title})
 
     def add_revisions(self, plan: Plan, added: Sequence[RevisionText], document: Visible) -> None:

@@ -1,6 +1,6 @@
 """Projects and their items."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import attrs
@@ -21,6 +21,7 @@ _ADD = insert(projects).values(
     position=select(func.coalesce(func.max(projects.c.position), 0) + 1).scalar_subquery()
 )
 _DELETE = delete(projects).where(_THIS)
+_COLUMNS = items.c.keys()
 _SHELVED = select(items).where(items.c.shelf != STAGED)
 _ITEM = _SHELVED.where(items.c.id == bindparam("id"))
 _AMONG = _SHELVED.where(items.c.id.in_(each_of("ids")))
@@ -78,19 +79,18 @@ class SqlProjects(Records):
         self._run(_DELETE, project=project_id)
 
     def item(self, item_id: str) -> Item | None:
-        row = self._run(_ITEM, id=item_id).mappings().first()
-        return _item(row) if row else None
+        return next(map(_item, self._rows(_ITEM, id=item_id)), None)
 
     def find_items(self, item_ids: Iterable[str]) -> dict[str, Item]:
-        found = (self._run(_AMONG, ids=batch).mappings() for batch in batches(item_ids))
-        return {row["id"]: _item(row) for rows in found for row in rows}
+        found = (self._run(_AMONG, ids=batch) for batch in batches(item_ids))
+        return {row.id: _item(row) for rows in found for row in rows}
 
     def items(self, project_id: str) -> list[Item]:
-        return [_item(row) for row in self._run(_ITEMS, project=project_id).mappings()]
+        return list(map(_item, self._rows(_ITEMS, project=project_id)))
 
     def last_child(self, project_id: str, parent: str | None) -> Item | None:
         statement = _LAST_IN if parent else _LAST_AT_ROOT
-        row = self._run(statement, project=project_id, parent=parent).mappings().first()
+        row = self._run(statement, project=project_id, parent=parent).first()
         return _item(row) if row else None
 
     def children(
@@ -118,8 +118,8 @@ class SqlProjects(Records):
             self._run(_DELETE_ITEMS, ids=batch)
 
 
-def _item(row: Mapping[Any, Any]) -> Item:
-    fields = dict(row)
+def _item(row: Sequence[Any]) -> Item:
+    fields = dict(zip(_COLUMNS, row, strict=True))
     changes = fields.pop("name_changes")
     return Item(**fields, name_changes=(*bodies.load_all(changes, FieldChange),) if changes else ())
 

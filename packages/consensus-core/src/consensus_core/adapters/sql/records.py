@@ -3,7 +3,7 @@
 Statements are built once, at import: building one costs more than running it.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from importlib import import_module
 from itertools import islice
@@ -11,10 +11,12 @@ from typing import Any, TypeAlias, TypeVar
 
 from sqlalchemy import (
     BindParameter,
+    ColumnElement,
     Connection,
     CursorResult,
     Executable,
     FunctionElement,
+    Select,
     Table,
     Text,
     bindparam,
@@ -34,6 +36,13 @@ _BATCH = 5000
 def each_of(name: str) -> BindParameter[Any]:
     """Stand for a list of values."""
     return bindparam(name, expanding=True)
+
+
+def among(
+    query: Select[*tuple[Any, ...]], column: ColumnElement[Any]
+) -> tuple[Executable, Executable]:
+    """Narrow a query to the rows in which a column has one value, and to those with one of many."""
+    return query.where(column == bindparam("key")), query.where(column.in_(each_of("keys")))
 
 
 class Unindexed(FunctionElement[str]):
@@ -69,6 +78,16 @@ class Records:
         if self._is_sqlite:
             return direct.run(self._connection, *direct.bound(statement, values))[0]
         return self._connection.execute(statement, values).all()
+
+    def _rows_among(
+        self, one: Executable, many: Executable, keys: Collection[str], /, **values: object
+    ) -> Iterator[Any]:
+        """Run a query of `among`. For a single key, which is the usual case, it binds no list."""
+        if len(keys) == 1:
+            yield from self._rows(one, key=next(iter(keys)), **values)
+        else:
+            for batch in batches(keys):
+                yield from self._run(many, keys=batch, **values)
 
     def _value(self, statement: Executable, /, **values: object) -> Any:
         """Do the same for one value, which is None if there is no row."""

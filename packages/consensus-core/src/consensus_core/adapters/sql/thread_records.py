@@ -7,7 +7,7 @@ from functools import lru_cache
 from sqlalchemy import Text, bindparam, delete, or_, select, true
 
 from consensus_core.adapters.sql import bodies
-from consensus_core.adapters.sql.records import Records, Rows, Unindexed, batches, each_of
+from consensus_core.adapters.sql.records import Records, Rows, Unindexed, among, each_of
 from consensus_core.adapters.sql.search import Rank, SqlSearch
 from consensus_core.adapters.sql.tables import STAGED, items, threads
 from consensus_core.rules.plans.threads import Thread, ThreadState
@@ -18,9 +18,7 @@ _OF_PLAN = threads.c.plan == bindparam("plan")
 _THIS = _OF_PLAN & (threads.c.id == bindparam("id"))
 _GET = select(threads.c.body).where(_THIS)
 _OF = select(threads.c.body).where(_OF_PLAN).order_by(threads.c.number)
-_ALL_GISTS = select(threads.c.plan, threads.c.gist).order_by(threads.c.number)
-_GISTS = _ALL_GISTS.where(threads.c.plan.in_(each_of("plans")))
-_GISTS_OF = _ALL_GISTS.where(_OF_PLAN)
+_GISTS = among(select(threads.c.plan, threads.c.gist).order_by(threads.c.number), threads.c.plan)
 _PLACED = select(threads.c.plan, threads.c.body).join(items, items.c.id == threads.c.plan)
 _LAST, _SPEAKER = threads.c.last_speaker, bindparam("speaker", type_=Text)
 _IN_STATES = threads.c.state.in_(each_of("states"))
@@ -57,10 +55,11 @@ _MENTIONING = _STAMPED.add_columns(items.c.project).where(
     threads.c.mentions == true(), items.c.shelf == "tree"
 )
 # In a string the quotes would be escaped, so only a log's own field matches.
-_LOGS = (
+_LOGS = among(
     select(threads.c.plan, threads.c.body)
-    .where(threads.c.plan.in_(each_of("plans")), threads.c.body.contains(bindparam("field")))
-    .order_by(threads.c.number)
+    .where(threads.c.body.contains(bindparam("field")))
+    .order_by(threads.c.number),
+    threads.c.plan,
 )
 _DELETE = delete(threads).where(_THIS)
 
@@ -77,14 +76,8 @@ class SqlThreads(Records):
 
     def gists(self, plan_ids: Collection[str]) -> Mapping[str, list[ThreadSummary]]:
         found: dict[str, list[ThreadSummary]] = {plan_id: [] for plan_id in plan_ids}
-        for batch in batches(plan_ids):
-            rows = (
-                self._run(_GISTS, plans=batch)
-                if batch[1:]
-                else self._rows(_GISTS_OF, plan=batch[0])
-            )
-            for plan_id, gist in rows:
-                found[plan_id].append(_gist(gist))
+        for plan_id, gist in self._rows_among(*_GISTS, plan_ids):
+            found[plan_id].append(_gist(gist))
         return found
 
     def unanswered(
@@ -97,8 +90,7 @@ class SqlThreads(Records):
         return [(row.plan, bodies.recall(row.body, Thread)) for row in rows]
 
     def latest_logs(self, plan_ids: Collection[str]) -> dict[str, Thread]:
-        found = (self._run(_LOGS, plans=batch, field='"build":{') for batch in batches(plan_ids))
-        latest = {row.plan: row.body for rows in found for row in rows}
+        latest = dict(self._rows_among(*_LOGS, plan_ids, field='"build":{'))
         return {plan_id: bodies.recall(body, Thread) for plan_id, body in latest.items()}
 
     def unanswered_gists(

@@ -120,7 +120,7 @@ def read_plan(call: Call, *, id: PlanId) -> WholePlan:
         context=plan.id == project.context,
         plan=view.summary(plan, call.stage(plan)),
         text=call.text(plan),
-        threads=view.threads(threads),
+        threads=tuple(map(view.thread, threads, view.gists)),
         baseline=baselines.of(plan, call.caller.account.id),
         set=set_files.reference(call, plan),
         listening=listeners.status(call, plan),

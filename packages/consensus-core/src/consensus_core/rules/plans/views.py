@@ -172,9 +172,9 @@ class Viewpoint:
     def _parties(self) -> list[Participant]:
         return [each for each in self.speakers if each.name not in self.bystanders]
 
-    def thread(self, thread: Thread) -> ThreadView:
-        """Show a thread."""
-        turn = turns.turn(ThreadSummary.of(thread), self._parties)
+    def thread(self, thread: Thread, gist: ThreadSummary | None = None) -> ThreadView:
+        """Show a thread, whose gist may be at hand."""
+        turn = turns.turn(gist or ThreadSummary.of(thread), self._parties)
         may = self.caller is None or may_resolve(thread, self.caller, self.team.roles)
         return recast(thread, ThreadView, turn=turn, waiting_on_me=self.me in turn, may_resolve=may)
 
