@@ -48,10 +48,9 @@ def calls(me: Client, corpus: Path, plans: int) -> Calls:
 
 def board_calls(me: Client, boards: int) -> Calls:
     """Give each board a job with a stake in it, and give calls about one of the boards."""
-    agent = me.as_service("Claude")
     for number in range(boards + 1):
         job = me.consensus_post_job(title="Review", board_id=f"board {number}").id
-        agent.consensus_claim(job_id=job)
+        me.consensus_claim(job_id=job, agent_id=f"agent-{number}")
     board = f"board {boards}"
     return {
         "one board's jobs": partial(me.consensus_list_jobs, board_id=board),
