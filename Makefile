@@ -8,8 +8,8 @@ NEW_VENV = $(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Co
 PYTEST := -m pytest --numprocesses 3 --dist worksteal
 QUICK := tests/rules tests/kernel tests/release tests/operations tests/mcp_server/test_tools.py
 # The percentage of all branches that the tests must take, and that tests/rules must take of the rules.
-BRANCHES := 80
-RULE_BRANCHES := 95
+BRANCHES := 91
+RULE_BRANCHES := 98
 
 .PHONY: run test quick lint docs format generate bench faults pictures clients llama install uninstall constraints
 
@@ -67,6 +67,7 @@ bench: $(VENV)/.dev-ready ## CORPUS is a file of revision pairs, and BUILDS one 
 	$(BIN)/python benchmarks/guard_accuracy.py "$(CORPUS)"
 	$(BIN)/python benchmarks/command_guard.py
 	$(BIN)/python benchmarks/server_load.py "$(CORPUS)"
+	$(BIN)/python benchmarks/refusal_cost.py
 	$(BIN)/python benchmarks/scale.py "$(CORPUS)"
 
 faults: $(VENV)/.dev-ready ## The long form of the tests of kills and of fuzzing.

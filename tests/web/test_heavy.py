@@ -52,6 +52,7 @@ def test_a_helper_answers_as_the_server_would_and_its_death_is_survived(home):
         with httpx.Client(
             base_url=server.url,
             headers={"Authorization": f"Bearer {tokens['lead']}"},
+            timeout=60,
             trust_env=False,
         ) as http:
             assert "Point 7 falls" in http.get(f"/plans/{plan}").text

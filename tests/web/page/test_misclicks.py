@@ -119,3 +119,15 @@ def test_the_inbox_is_worked_through_by_keys_alone(page, me, agent, team):
     page.keyboard.press("a")
     expect(page.locator(f"#review-{mine}")).to_be_focused()
     assert (held(me), me.read_plan(id=sent).plan.stage) == ([], "sent-back")
+
+
+def test_enter_after_a_correction_that_took_no_key_sends_the_form_again(page, me):
+    visit(page, "/boards")
+    page.get_by_text("Make a board").click()
+    name = page.get_by_label("The board's name")
+    name.fill(" ")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("alert")).not_to_be_empty()
+    name.fill("releases")
+    page.keyboard.press("Enter")
+    expect(page.locator("#boards a")).to_have_text("releases")

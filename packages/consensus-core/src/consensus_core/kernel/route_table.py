@@ -177,7 +177,7 @@ ROUTES = {
     "workflow_runs": Route("GET", "/api/governance/workflow-runs", {"board_id": "boardId", "limit": "limit"}, {"boardId": ("str",), "limit": ("int",)}, False, "WorkflowRuns", True, 8388608),
     "workflow_cancel": Route("POST", "/api/governance/workflow-runs/{runId}/cancel", {"run_id": "runId"}, {"runId": ("str",)}, True, "WorkflowRun", True, 8388608),
     "cron_register": Route("PUT", "/api/governance/workflows/{workflowId}/schedule", {"workflow_id": "workflowId", "cron_expression": "cronExpression", "timezone": "timezone", "input": "input"}, {"workflowId": ("str",)}, True, "Schedule", True, 8388608),
-    "cron_list": Route("GET", "/api/governance/schedules", {}, {}, False, "ScheduleList", True, 8388608),
+    "cron_list": Route("GET", "/api/governance/schedules", {"board_id": "boardId"}, {"boardId": ("str",)}, False, "ScheduleList", True, 8388608),
     "cron_remove": Route("DELETE", "/api/governance/workflows/{workflowId}/schedule", {"workflow_id": "workflowId"}, {"workflowId": ("str",)}, True, "Schedule", True, 8388608),
     "destination_save": Route("POST", "/api/governance/destinations", {"name": "name", "kind": "kind", "url": "url", "secret": "secret", "projects": "projects", "keep_secret": "keepSecret"}, {}, True, "DestinationSaved", True, 8388608),
     "destination_list": Route("GET", "/api/governance/destinations", {}, {}, False, "DestinationList", True, 8388608),

@@ -323,6 +323,7 @@ events = Table(
     Index("events_by_expiry", "expires", sqlite_where=_EXPIRING, postgresql_where=_EXPIRING),
 )
 
+# For a plan's text, `thread` holds the digest of a chunk.
 # On SQLite, triggers copy `words` into the FTS5 table `search_words`.
 search_entries = Table(
     "search_entries",

@@ -126,7 +126,8 @@ function noteKey({ key }) {
 export function mount(root) {
   root.addEventListener("click", screen, true);
   root.addEventListener("keydown", noteKey, true);
-  root.addEventListener("pointerdown", () => (lastKey = lastPress = null), true);
+  // Words can come with no key, as when they are dictated. The next Enter is then no repeat.
+  for (const type of ["pointerdown", "input"]) root.addEventListener(type, () => (lastKey = lastPress = null), true);
   for (const type of ["event", "sending"]) hear(type, notePlaces);
   // The page is scrolled back into place just after this is announced.
   hear("refreshed", () => queueMicrotask(holdNewcomers));
