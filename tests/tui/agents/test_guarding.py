@@ -207,7 +207,7 @@ def test_setup_adds_the_guard_on_request_and_keeps_it_until_told_otherwise(repo,
         (["--guard"], [False]),
         (["--remove"], []),
     ):
-        run("setup", "claude", *options)
+        assert ("The guard is on" in run("setup", "claude", *options).stdout) == bool(expected)
         assert ["--hold-writes" in each for each in guards(user)] == expected
     assert "no before-tool hook" in run("setup", "cursor", "--guard", status=2).stderr
 

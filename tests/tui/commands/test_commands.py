@@ -174,6 +174,11 @@ def test_nobody_agrees_to_words_newer_than_those_they_were_shown(me, agent, plan
     assert "Approved revision 3" in consensus("sign-off", plan, "approve")
 
 
+def test_a_refusal_to_approve_names_the_option_that_overrides_it(me, plan, thread):
+    assert "approve with --anyway" in consensus("sign-off", plan, "approve", status=2)
+    assert "Approved revision 1" in consensus("sign-off", plan, "approve", "--anyway")
+
+
 def test_a_table_prints_in_a_locale_that_claims_to_be_ascii(me, monkeypatch):
     me.create_plan(title="設計")
     monkeypatch.setenv("PYTHONIOENCODING", "ascii")

@@ -180,14 +180,19 @@ def sign_off(
     # The server refuses a verdict on any other revision.
     if verdict == "approve" and revision in (None, plan.revision):
         _show_flagged(session, plan, asks=not yes and sys.stdin.isatty(), aside=as_json)
-    answer = session.client.sign_off(
-        id=plan.id,
-        verdict=verdict,
-        revision=shown if revision is None else revision,
-        note=note,
-        anyway=anyway,
-        mode=mode,
-    )
+    try:
+        answer = session.client.sign_off(
+            id=plan.id,
+            verdict=verdict,
+            revision=shown if revision is None else revision,
+            note=note,
+            anyway=anyway,
+            mode=mode,
+        )
+    except Conflict as refusal:
+        if not as_json:  # The API names its own argument.
+            refusal.message = refusal.message.replace("with Anyway", "with --anyway")
+        raise
     if as_json:
         return output.say_json(answer)
     did = "Approved" if verdict == "approve" else "Sent back"

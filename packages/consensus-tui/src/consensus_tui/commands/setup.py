@@ -83,6 +83,8 @@ def _set_up(agent: Agent, commands: Commands | None) -> None:
     except Unavailable as error:
         raise Unavailable(f"the settings are written, but {error.message}") from None
     output.say(f"The test call was answered. {agent.next_step}")
+    if commands.guard:
+        output.say("The guard is on: its risky commands and writes will wait for your answer.")
     for obstacle in agent.obstacles():
         output.mention(obstacle)
     if commands.guard and shells.native() == "powershell":

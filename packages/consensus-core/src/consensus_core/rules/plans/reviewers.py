@@ -57,7 +57,7 @@ class Team:
         for name in names:
             if (account := accounts.lookup(self.eligible, name)) is None:
                 raise Invalid(
-                    f"Reviewers must be Owners or Members of the project, and {name[:100]} is not",
+                    f"{name[:100]} is not an Owner or a Member of the project; ask someone who is",
                     candidates=[each.login for each in self.eligible],
                 )
             wanted.append(account.id)

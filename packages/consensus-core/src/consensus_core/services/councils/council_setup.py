@@ -53,7 +53,10 @@ def convene(call: Call, asked: CouncilRequest) -> tuple[Council, str]:
     # The usual question about a plan has no topic, so the plan's title counts too.
     topic = f"{question}\n{plan.title}" if plan else question
     if not (every := call.connections):
-        raise Invalid("this server has no connection to a model yet; its owner can add one")
+        raise Invalid(
+            "this server has no connection to a model yet; its owner can add one with "
+            "`consensus models add`"
+        )
     group = _group(call, asked, topic)
     usual = connections.lookup(every, (project.llm if project else None) or "") or every[0]
     known, secret = group_settings.every_persona(call), call.world.new_secret()

@@ -137,7 +137,10 @@ def connection(call: Call, name: str | None, project: Project) -> Connection:
     """Find the connection that is named, else the project's, else the only one."""
     known, name = call.connections, name or project.llm
     if not known:
-        raise Invalid("this server has no connection to a model yet; its owner can add one")
+        raise Invalid(
+            "this server has no connection to a model yet; its owner can add one with "
+            "`consensus models add`"
+        )
     if found := connections.lookup(known, name) if name else None if known[1:] else known[0]:
         return found
     choices = f"the connections are {', '.join(each.name for each in known)}"
