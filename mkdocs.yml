@@ -21,6 +21,9 @@ nav:
       - guides/review-a-plan.md
       - guides/review-a-spec-folder.md
       - guides/check-a-build-in-ci.md
+      - guides/review-as-a-team.md
+      - guides/hold-risky-actions.md
+      - guides/ask-a-council.md
   - Reviewing:
       - page.md
       - terminal.md

@@ -1,4 +1,4 @@
-"""Takes the manual's pictures of the page; or with a folder, one of every screen in every look."""
+"""Takes the manual's pictures of the demo; or with a folder, one of every screen in every look."""
 
 import shutil
 import subprocess
@@ -15,7 +15,7 @@ import demo
 
 DOCS = Path(__file__).parent.parent / "docs"
 # The screens of the tour that the manual shows.
-PICTURES = {"thread": "page.png", "set": "set.png", "checked build": "build.png"}
+PICTURES = {"set": "set.png", "checked build": "build.png"}
 LOOKS = {
     "light": {"viewport": {"width": 1440, "height": 900}},
     "dark": {"viewport": {"width": 1440, "height": 900}, "color_scheme": "dark"},

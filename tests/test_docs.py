@@ -1,3 +1,4 @@
+import os
 import re
 import shlex
 
@@ -50,14 +51,25 @@ def test_the_loop_of_getting_started_runs_as_it_is_written(tmp_path):
 
 
 @pytest.mark.parametrize("page", sorted(ROOT.glob("docs/guides/*.md")), ids=lambda page: page.stem)
-def test_each_guide_goes_as_it_is_written(page, repo, tmp_path, monkeypatch):
-    monkeypatch.setenv("HOME", str(tmp_path))
-    assert guides.Reader(repo).follow(page.read_text()) >= 3
+def test_each_guide_goes_as_it_is_written_and_has_a_picture(page, tmp_path):
+    pictures = []
+    with guides.newcomer(tmp_path, os.environ) as reader:
+        assert reader.follow(page.read_text(), at_picture=pictures.append) >= 3
+    assert pictures
 
 
-def test_a_guide_that_shows_the_wrong_output_fails(repo):
+def test_a_guide_that_shows_the_wrong_output_fails(tmp_path):
     with pytest.raises(AssertionError, match="But it is:\nreal"):
-        guides.Reader(repo).follow("```console\n$ echo real\nmade ... up\n```\n")
+        guides.Reader(tmp_path, os.environ).follow("```console\n$ echo real\nmade ... up\n```\n")
+
+
+def test_a_guide_may_use_only_an_id_that_it_has_shown(tmp_path):
+    (tmp_path / "id").write_text("pln-111-111-111")
+    showing = "$ cat id\npln-aaa-aaa-aaa\n"
+    using = "$ grep -c pln-aaa-aaa-aaa id\n1\n"
+    assert guides.Reader(tmp_path, os.environ).follow(f"```console\n{showing}{using}```") == 2
+    with pytest.raises(KeyError, match="pln-aaa-aaa-aaa"):
+        guides.Reader(tmp_path, os.environ).follow(f"```console\n{using}```")
 
 
 def test_every_command_in_the_manual_has_those_options():
