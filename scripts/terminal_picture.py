@@ -12,7 +12,7 @@ from consensus_tui.shared.session import Session
 from pictures import chromium
 
 PICTURE = Path(__file__).parent.parent / "docs/terminal.png"
-SCREEN = (140, 38)
+SCREEN = (140, 41)
 
 
 async def screenshot(session: Session) -> str:
