@@ -36,7 +36,7 @@ class Screen(NamedTuple):
 PICTURES = {
     "page.png": Screen(650, "Rate limits"),
     "team.png": Screen(440, "Refunds", click="#stage summary", signs_in=True),
-    "held.png": Screen(520, click="text=No thanks"),
+    "held.png": Screen(550, click="text=No thanks"),
     "council.png": Screen(610, "Counters"),
 }
 
