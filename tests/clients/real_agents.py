@@ -1,17 +1,15 @@
 """Real Claude Code and Codex, as connections: `make clients`. Each talks only to a mock on loopback."""
 
-import json
 import os
 
 import pytest
 
 import consensus_core
 from consensus_web import create_app
-from support import ROOT, providers, servers
+from support import servers
+from support.agent_programs import PROGRAMS, codex_options
 from support.providers import KEY, Refusal, calls
 from support.runs import commit_all, git, pressed, results
-
-PROGRAMS = ROOT / ".clients/node_modules/.bin"
 
 
 @pytest.fixture
@@ -44,16 +42,10 @@ def claude(me, provider, monkeypatch):
 
 
 @pytest.fixture
-def codex(me):
-    outputs = []
-    with servers.in_thread(providers.responses_api(outputs, [])) as url:
-        mock = f'model_providers.mock={{name="mock",base_url="{url}/v1",wire_api="responses"}}'
-        arguments = ["-c", "model_provider=mock", "-c", mock]
-        command = str(PROGRAMS / "codex")
-        me.create_llm(
-            kind="codex-cli", command=command, model="mock", arguments=arguments, timeout=120
-        )
-        yield outputs
+def codex(me, provider):
+    command, arguments = str(PROGRAMS / "codex"), codex_options(provider.url)
+    me.create_llm(kind="codex-cli", command=command, model="mock", arguments=arguments, timeout=120)
+    return provider
 
 
 def failures(run):
@@ -107,11 +99,8 @@ def test_claudes_check_sees_a_refused_sign_in(me, claude):
 
 @pytest.mark.parametrize(("task", "writes"), [("work", True), ("answer", False)])
 def test_codex_posts_and_its_sandbox_follows_the_task(me, plan, repo, codex, task, writes):
-    shell = {"name": "exec_command", "arguments": json.dumps({"cmd": "touch made"})}
-    arguments = json.dumps({"Id": plan, "Revision": 1})
-    report = {"namespace": "mcp__consensus", "name": "report_build", "arguments": arguments}
-    codex += [{"type": "function_call", "call_id": c["name"], **c} for c in (shell, report)]
-    codex.append(providers.says("Built."))
+    report = ("mcp__consensus.report_build", {"Id": plan, "Revision": 1})
+    codex.will(calls(exec_command={"cmd": "touch made"}), calls(report), "Built.")
 
     run = pressed(me, task, plan=plan)
 
@@ -120,5 +109,5 @@ def test_codex_posts_and_its_sandbox_follows_the_task(me, plan, repo, codex, tas
     )
     assert me.read_plan(id=plan).threads[0].replies[0].speaker == "codex-cli by user"
     assert (run.transcript[-2].name, run.transcript[-2].failed) == ("report_build", False)
-    codex.append(providers.says("ready"))
+    codex.will("ready")
     assert me.check_saved_llm(id="codex-cli").ok

@@ -7,11 +7,11 @@ import subprocess
 import pytest
 
 import consensus_core
-from support import ROOT, servers
+from support import servers
+from support.agent_programs import PROGRAMS, codex_options
 from support.commands import run, until
-from support.providers import responses_api, says
+from support.providers import calls
 
-PROGRAMS = ROOT / ".clients/node_modules/.bin"
 BOTH = ["tools-list", "resources-list", "prompts-list", "dns-rebinding-protection"]
 SCENARIOS = {
     "2025-11-25": [*BOTH, "server-initialize", "ping"],
@@ -49,36 +49,27 @@ def test_conformance(home, tmp_path, version, scenario):
 
 
 def test_codex_calls_a_tool_that_writes_and_its_plan_goes_through_the_hook(
-    isolated, repo, tmp_path
+    isolated, repo, provider, tmp_path
 ):
-    call = {
-        "type": "function_call",
-        "call_id": "c1",
-        "namespace": "mcp__consensus",
-        "name": "create_plan",
-        "arguments": '{"Title": "From Codex"}',
-    }
-    outputs = [
-        call,
-        says("<proposed_plan>\n# Queue\n\nUse a list.\n</proposed_plan>"),
-        says("Understood."),
-    ]
-    user, requests = tmp_path / "user", []
-    (user / ".codex").mkdir(parents=True)
+    provider.will(
+        calls(("mcp__consensus.create_plan", {"Title": "From Codex"})),
+        "<proposed_plan>\n# Queue\n\nUse a list.\n</proposed_plan>",
+        "Understood.",
+    )
+    (user := tmp_path / "user").mkdir()
     environment = {
         "HOME": str(user),
         "PATH": os.environ["PATH"],
         "CONSENSUS_HOME": os.environ["CONSENSUS_HOME"],
     }
-    with servers.in_thread(responses_api(outputs, requests)) as url, consensus_core.home() as me:
-        provider = f'[model_providers.mock]\nname = "mock"\nbase_url = "{url}/v1"\nwire_api = "responses"\n'
-        (user / ".codex/config.toml").write_text(
-            f'model = "mock"\nmodel_provider = "mock"\n{provider}'
-        )
+    with consensus_core.home() as me:
         run("setup", "codex", env=environment)
         # A person would trust the hook in /hooks.
         options = [
             "--dangerously-bypass-hook-trust",
+            *codex_options(provider.url),
+            "--model",
+            "mock",
             "-s",
             "read-only",
             "-c",
@@ -95,4 +86,4 @@ def test_codex_calls_a_tool_that_writes_and_its_plan_goes_through_the_hook(
             "From Codex",
             "Readme",
         ]
-    assert "Keep it short." in json.dumps(requests[-1]["input"])
+    assert "Keep it short." in json.dumps(provider.requests[-1]["input"])

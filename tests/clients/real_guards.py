@@ -9,8 +9,7 @@ import pytest
 
 import consensus_core
 from consensus_core import Checkout
-from support import providers, servers
-from support.agent_programs import KINDS, PROGRAMS
+from support.agent_programs import KINDS, PROGRAMS, codex_options
 from support.agent_terminal import Model, Terminal
 from support.commands import run, until
 from support.providers import KEY, calls
@@ -78,31 +77,22 @@ def test_claude_waits_for_each_answer_and_keeps_its_own_permissions(
     assert "human said NO" in json.dumps(provider.requests[-1])
 
 
-def test_codex_waits_for_each_answer(me, repo):
+def test_codex_waits_for_each_answer(me, repo, provider):
     run("setup", "codex", "--guard")
-
-    def shell(name):
-        arguments = json.dumps({"cmd": f"touch {name}"})
-        return {
-            "type": "function_call",
-            "call_id": name,
-            "name": "exec_command",
-            "arguments": arguments,
-        }
-
-    patch = "*** Begin Patch\n*** Add File: patched\n+x\n*** End Patch\n"
-    edit = {"type": "custom_tool_call", "call_id": "p", "name": "apply_patch", "input": patch}
-    outputs, requests = [shell("approved"), shell("refused"), edit, providers.says("Done.")], []
-    with servers.in_thread(providers.responses_api(outputs, requests)) as url:
-        mock = f'model_providers.mock={{name="mock",base_url="{url}/v1",wire_api="responses"}}'
-        options = ["-c", "model_provider=mock", "-c", mock, "--sandbox", "workspace-write"]
-        # A person trusts the hooks once, in /hooks. This flag stands in for that step.
-        with started("codex", "exec", "--dangerously-bypass-hook-trust", *options, "Go.") as agent:
-            for name, reply in (("approved", "yes"), ("refused", "no"), ("patched", "yes")):
-                decide(me, agent, repo / name, reply)
-            agent.wait()
+    provider.will(
+        calls(exec_command={"cmd": "touch approved"}),
+        calls(exec_command={"cmd": "touch refused"}),
+        calls(apply_patch="*** Begin Patch\n*** Add File: patched\n+x\n*** End Patch\n"),
+        "Done.",
+    )
+    options = [*codex_options(provider.url), "--model", "mock", "--sandbox", "workspace-write"]
+    # A person trusts the hooks once, in /hooks. This flag stands in for that step.
+    with started("codex", "exec", "--dangerously-bypass-hook-trust", *options, "Go.") as agent:
+        for name, reply in (("approved", "yes"), ("refused", "no"), ("patched", "yes")):
+            decide(me, agent, repo / name, reply)
+        agent.wait()
     assert sorted(each.name for each in repo.glob("[!.]*")) == ["approved", "patched"]
-    assert "human said NO" in json.dumps(requests[-1])
+    assert "human said NO" in json.dumps(provider.requests[-1])
 
 
 # How each is started so that it asks nothing itself, and its calls to run a command and write a file.

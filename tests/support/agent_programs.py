@@ -16,6 +16,12 @@ def write_json(path, value):
     file.write_text(json.dumps(value))
 
 
+def codex_options(url):
+    """Point `codex exec` at a mock model."""
+    mock = f'model_providers.mock={{name="mock",base_url="{url}/v1",wire_api="responses"}}'
+    return ["-c", "model_provider=mock", "-c", mock]
+
+
 class Program:
     """What a model does to use one agent, and what a person presses in it."""
 

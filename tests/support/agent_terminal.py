@@ -5,7 +5,6 @@ import os
 import subprocess
 import time
 from contextlib import contextmanager, suppress
-from itertools import count
 from queue import Queue
 
 import psutil
@@ -67,11 +66,10 @@ class Model:
     """Holds each request until the test answers it. It speaks the four APIs that agents use."""
 
     def __init__(self, terminal):
-        self._terminal, self._turns = terminal, count()
+        self._terminal = terminal
         self._request, self._replies = None, Queue()
         self._provider = providers.Provider()
         self._provider.otherwise = self._reply
-        self._provider.app.post("/v1/responses")(self._as_codex)
         self._provider.app.post("/v1beta/models/<call>")(self._as_gemini)
 
     @contextmanager
@@ -84,7 +82,10 @@ class Model:
 
     def hears(self):
         """Wait for the agent's next request, and give every string in it."""
-        return "\n".join(_strings(self._terminal.until(lambda: self._request)))
+        self._terminal.until(lambda: self._request or self._provider.refused)
+        # An agent may hide a refusal, by trying again with less.
+        assert not self._provider.refused, self._provider.refused
+        return "\n".join(_strings(self._request))
 
     def says(self, text):
         self._answer(providers.Reply(text))
@@ -103,15 +104,6 @@ class Model:
             return providers.Reply("Queue")
         self._request = body
         return self._replies.get()
-
-    def _as_codex(self):
-        reply = self._reply(request.json)
-        item = providers.says(reply.text)
-        for tool, arguments in reply.calls:
-            namespace, _, name = tool.rpartition(".")
-            item = {"type": "function_call", "call_id": f"call_{next(self._turns)}", "name": name}
-            item |= {"arguments": arguments} | ({"namespace": namespace} if namespace else {})
-        return providers.codex_response(item)
 
     def _as_gemini(self, call):
         reply = self._reply(request.json)

@@ -11,13 +11,19 @@ def error(status, message, **more):
     return {"error": {"type": "invalid_request_error", "message": message, **more}}, status
 
 
+def _blocks(content):
+    """Expand Anthropic's shorthand, in which a string stands for one block of text."""
+    return [{"type": "text", "text": content}] if isinstance(content, str) else content
+
+
 def signature(body, messages):
     """Sign thinking as Claude does: together with the system prompt, the tools and all before it."""
 
     def unmarked(fields):
         return {name: value for name, value in fields.items() if name != "cache_control"}
 
-    before = json.loads(json.dumps(messages), object_hook=unmarked)
+    expanded = [message | {"content": _blocks(message.get("content"))} for message in messages]
+    before = json.loads(json.dumps(expanded), object_hook=unmarked)
     signed = json.dumps([body.get("system"), body.get("tools"), before], sort_keys=True)
     return hashlib.sha256(signed.encode()).hexdigest()
 
@@ -79,9 +85,11 @@ def _responses(body):
         yield error(400, f"Unsupported parameter: '{name}'.")
     if body.get("max_output_tokens", 16) < 16:
         yield error(400, "Invalid 'max_output_tokens': integer below minimum value.")
-    if any("name" not in tool for tool in body.get("tools", ())):
-        yield error(400, "Missing required parameter: 'tools[0].name'.")
-    if "text" in body:
+    for place, tool in enumerate(body.get("tools", ())):
+        # OpenAI's own tools, such as web_search, have only a type.
+        if tool["type"] in {"function", "custom", "namespace"} and "name" not in tool:
+            yield error(400, f"Missing required parameter: 'tools[{place}].name'.")
+    if "format" in body.get("text", {}):
         yield from _strict(body["text"]["format"])
     ids = {item.get("id") for item in body["input"]}
     calls, outputs = (
@@ -93,7 +101,9 @@ def _responses(body):
     for item in body["input"]:
         if item.get("type") == "reasoning" and not item.get("encrypted_content"):
             yield error(404, f"Item with id '{item['id']}' not found. Items are not persisted.")
-        if (own := re.match(r"(?:fc|msg)_(\d+)", item.get("id", ""))) and f"rs_{own[1]}" not in ids:
+        # Only the items that we sent had reasoning. Codex gives ids to its own items too.
+        ours = re.fullmatch(r"(?:fc|msg)_(\d+)(?:_\d+)?", item.get("id", ""))
+        if ours and f"rs_{ours[1]}" not in ids:
             yield error(400, f"Item '{item['id']}' was provided without its 'reasoning' item.")
 
 
@@ -102,7 +112,7 @@ def _messages(body):
     if schema and schema.get("additionalProperties") is not False:
         yield error(400, "For 'object' type, 'additionalProperties' must be set to false")
     for place, message in enumerate(messages := body["messages"]):
-        for block in message["content"]:
+        for block in _blocks(message["content"]):
             if block["type"] == "text" and not block["text"].strip():
                 yield error(400, "text content blocks must contain non-whitespace text")
             if block["type"] == "thinking" and block["signature"] != signature(

@@ -87,18 +87,29 @@ def _event(kind, **fields):
     return f"event: {kind}\ndata: {json.dumps({'type': kind, **fields}, ensure_ascii=False)}\n\n"
 
 
+def _call_item(number, tool, written):
+    """Give a call's item, and the kind of its deltas. A tool may be `namespace.name`."""
+    namespace, _, name = tool.rpartition(".")
+    call = {"call_id": f"call_{number}", "name": name}
+    call |= {"namespace": namespace} if namespace else {}
+    if name == "apply_patch":  # This tool of Codex's takes free text, not JSON.
+        call |= {"type": "custom_tool_call", "id": f"ctc_{number}", "input": written}
+        return call, "custom_tool_call_input"
+    call |= {"type": "function_call", "id": f"fc_{number}", "arguments": written}
+    return call, "function_call_arguments"
+
+
 def _responses(reply, turn, body):
     response = {"id": f"resp_{turn}", "object": "response", "model": "m", "output": []}
     # A server that is not OpenAI's may have no encrypted form of its reasoning.
     encrypted = {} if body["model"] == "local" else {"encrypted_content": "c2ln"}
     items = [({"type": "reasoning", "id": f"rs_{turn}", "summary": [], **encrypted}, None, "")]
     if reply.text:
-        message = says(reply.text) | {"id": f"msg_{turn}", "status": "completed"}
+        message = {"type": "message", "id": f"msg_{turn}", "role": "assistant"}
+        message |= {"status": "completed", "content": [{"type": "output_text", "text": reply.text}]}
         items.append((message, "output_text", reply.text))
     for index, (name, written) in enumerate(reply.calls):
-        ids = {"id": f"fc_{turn}_{index}", "call_id": f"call_{turn}_{index}"}
-        call = {"type": "function_call", **ids, "name": name, "arguments": written}
-        items.append((call, "function_call_arguments", written))
+        items.append((*_call_item(f"{turn}_{index}", name, written), written))
     yield _event("response.created", response=response | {"status": "in_progress"})
     for index, (item, kind, text) in enumerate(items):
         place = {"output_index": index, "item_id": item["id"], "content_index": 0}
@@ -244,36 +255,3 @@ def serving():
             yield provider
         finally:
             provider.let_go.set()
-
-
-def responses_api(outputs, requests):
-    """Answer each request of Codex's with the next output."""
-    app = Flask(__name__)
-
-    @app.post("/v1/responses")
-    def respond():
-        requests.append(request.json)
-        return codex_response(outputs.pop(0))
-
-    return app
-
-
-def codex_response(item):
-    usage = {"input_tokens": 1, "output_tokens": 1, "total_tokens": 2}
-    events = [
-        {"type": "response.created", "response": {"id": "r"}},
-        {"type": "response.output_item.done", "item": item},
-        {"type": "response.completed", "response": {"id": "r", "usage": usage}},
-    ]
-    return Response(
-        "".join(f"event: {e['type']}\ndata: {json.dumps(e)}\n\n" for e in events),
-        mimetype="text/event-stream",
-    )
-
-
-def says(text):
-    return {
-        "type": "message",
-        "role": "assistant",
-        "content": [{"type": "output_text", "text": text}],
-    }
