@@ -143,7 +143,7 @@ AGENT = Agent(
         message_bytes=9_000,
         approves_once=True,
         arrives="From plan mode",
-        after_approval="Stays in plan mode until you switch it",
+        after_approval="Asks you once more, in its own prompt",
     ),
     next_step="Start Codex again, and trust the hooks in /hooks. Its plans will then come here.",
     obstacles=_obstacles,
