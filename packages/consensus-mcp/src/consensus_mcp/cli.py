@@ -56,8 +56,9 @@ def mcp(
 ) -> None:
     """Serve MCP on stdin and stdout.
 
-    Without --tools, every operation is a tool. That is more than the 128 tools that some clients
-    take. For a coding agent, use --tools paged: it has 19 tools, and no answer is over 40 KB.
+    Without --tools, nearly every operation is a tool. That is more than the 128 tools that some
+    clients take. For a coding agent, use --tools paged: it has only the tools that an agent needs,
+    and no answer is over 40 KB.
     """
     try:
         place = Home(home)
