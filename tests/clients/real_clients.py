@@ -8,7 +8,7 @@ import pytest
 
 import consensus_core
 from support import servers
-from support.agent_programs import PROGRAMS, codex_options
+from support.agent_programs import PROGRAMS, codex_options, started
 from support.commands import run, until
 from support.providers import calls
 
@@ -75,8 +75,7 @@ def test_codex_calls_a_tool_that_writes_and_its_plan_goes_through_the_hook(
             "-c",
             "mcp_servers.consensus.required=true",
         ]
-        command = [PROGRAMS / "codex", "exec", *options, "Plan a queue."]
-        with subprocess.Popen(command, env=environment, stdin=subprocess.DEVNULL) as codex:
+        with started("codex", "exec", *options, "Plan a queue.", env=environment) as codex:
             until(lambda: me.waiting().reviews or codex.poll() is not None)
             (review,) = me.waiting().reviews
             me.sign_off(id=review.plan.id, verdict="approve", revision=1, note="Keep it short.")

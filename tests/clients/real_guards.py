@@ -2,14 +2,14 @@
 
 import json
 import os
-import subprocess
-from contextlib import contextmanager
+from contextlib import suppress
 
+import psutil
 import pytest
 
 import consensus_core
 from consensus_core import Checkout
-from support.agent_programs import KINDS, PROGRAMS, codex_options
+from support.agent_programs import KINDS, PROGRAMS, codex_options, started
 from support.agent_terminal import Model, Terminal
 from support.commands import run, until
 from support.providers import KEY, calls
@@ -36,16 +36,6 @@ def me(isolated, repo, tmp_path, monkeypatch):
         yield client
 
 
-@contextmanager
-def started(program, *arguments):
-    command = [PROGRAMS / program, *arguments]
-    with subprocess.Popen(command, stdin=subprocess.DEVNULL) as agent:
-        try:
-            yield agent
-        finally:
-            agent.kill()
-
-
 def decide(me, agent, file, reply):
     """Answer the next held call, which must not have made its file yet."""
     until(lambda: me.waiting().approvals or agent.poll() is not None)
@@ -53,6 +43,23 @@ def decide(me, agent, file, reply):
     assert file.name in json.dumps(held.approval.action.payload)
     assert not file.exists()
     me.human_approve(run_id=held.approval.run_id, reply_text=reply, idempotency_key="1")
+
+
+def kill_hook(processes):
+    """Kill the guard itself, and not the shell that started it."""
+
+    def is_hook(process):
+        with suppress(psutil.Error):
+            return "guard-hook" in process.cmdline()
+
+    [*filter(is_hook, processes)][-1].kill()
+
+
+def crash(me, agent):
+    """Kill the hook of the next held call, and let the agent finish."""
+    until(lambda: me.waiting().approvals or agent.poll() is not None)
+    kill_hook(psutil.Process(agent.pid).children(recursive=True))
+    agent.wait()
 
 
 def test_claude_waits_for_each_answer_and_keeps_its_own_permissions(
@@ -66,13 +73,14 @@ def test_claude_waits_for_each_answer_and_keeps_its_own_permissions(
         calls(Bash={"command": "touch approved"}),
         calls(Bash={"command": "touch refused"}),
         calls(Write={"file_path": str(repo / "unpermitted"), "content": "x"}),
+        calls(Bash={"command": "touch killed"}),
         "Done.",
     )
     options = ["--permission-mode", "default", "--allowedTools", "Bash"]
     with started("claude", "-p", "Go.", *options) as agent:
         for name, reply in (("approved", "yes"), ("refused", "no"), ("unpermitted", "yes")):
             decide(me, agent, repo / name, reply)
-        agent.wait()
+        crash(me, agent)
     assert [each.name for each in repo.glob("[!.]*")] == ["approved"]
     assert "human said NO" in json.dumps(provider.requests[-1])
 
@@ -83,14 +91,15 @@ def test_codex_waits_for_each_answer(me, repo, provider):
         calls(exec_command={"cmd": "touch approved"}),
         calls(exec_command={"cmd": "touch refused"}),
         calls(apply_patch="*** Begin Patch\n*** Add File: patched\n+x\n*** End Patch\n"),
+        calls(exec_command={"cmd": "touch killed"}),
         "Done.",
     )
-    options = [*codex_options(provider.url), "--model", "mock", "--sandbox", "workspace-write"]
+    options = [*codex_options(provider.url), "--sandbox", "workspace-write"]
     # A person trusts the hooks once, in /hooks. This flag stands in for that step.
     with started("codex", "exec", "--dangerously-bypass-hook-trust", *options, "Go.") as agent:
         for name, reply in (("approved", "yes"), ("refused", "no"), ("patched", "yes")):
             decide(me, agent, repo / name, reply)
-        agent.wait()
+        crash(me, agent)
     assert sorted(each.name for each in repo.glob("[!.]*")) == ["approved", "patched"]
     assert "human said NO" in json.dumps(provider.requests[-1])
 
@@ -149,7 +158,6 @@ def test_the_other_agents_wait_for_each_answer_and_a_killed_hook_refuses(
             assert "human said NO" in model.hears()
 
             held("killed", *shell("touch killed"))
-            hooks = [each for each in terminal.processes() if "guard-hook" in each.cmdline()]
-            hooks[-1].kill()
+            kill_hook(terminal.processes())
             model.hears()
     assert sorted(each.name for each in repo.glob("[!.]*")) == ["approved", "written"]

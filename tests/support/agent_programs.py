@@ -2,7 +2,11 @@
 
 import json
 import re
+import subprocess
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+import psutil
 
 from support import ROOT
 from support.providers import KEY
@@ -14,6 +18,22 @@ PROMPT = "Plan a queue."
 def write_json(path, value):
     (file := Path.home() / path).parent.mkdir(parents=True, exist_ok=True)
     file.write_text(json.dumps(value))
+
+
+@contextmanager
+def started(program, *arguments, env=None):
+    """Run an agent with no terminal. If the test fails, end it and its hooks, which wait for days."""
+    with subprocess.Popen(
+        [PROGRAMS / program, *arguments], stdin=subprocess.DEVNULL, env=env
+    ) as agent:
+        try:
+            yield agent
+        finally:
+            if agent.poll() is None:
+                parent = psutil.Process(agent.pid)
+                for process in [parent, *parent.children(recursive=True)]:
+                    with suppress(psutil.NoSuchProcess):
+                        process.kill()
 
 
 def codex_options(url):

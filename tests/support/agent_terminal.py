@@ -12,7 +12,7 @@ from flask import Response, request
 
 from support import providers, servers
 
-_PATIENCE_SECONDS = 45
+_PATIENCE_SECONDS = 180  # On a busy machine, an agent can take a minute to start.
 
 
 class Terminal:
