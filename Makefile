@@ -76,6 +76,7 @@ faults: $(VENV)/.dev-ready ## The long form of the tests of kills and of fuzzing
 
 pictures: $(VENV)/.dev-ready ## The manual's pictures. With ARGS=FOLDER, every screen in every look.
 	$(BIN)/python scripts/pictures.py $(ARGS)
+	$(BIN)/python scripts/guide_pictures.py
 	$(BIN)/python scripts/terminal_picture.py
 
 clients: $(VENV)/.dev-ready ## The MCP conformance suite, and real agents. Needs Linux, tmux and Node.js 22.19.

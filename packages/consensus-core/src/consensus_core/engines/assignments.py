@@ -187,5 +187,8 @@ class _FencedStore:
     def is_held(self, name: str) -> bool:
         return self._store.is_held(name)
 
+    def shrink(self) -> None:
+        self._store.shrink()
+
     def close(self) -> None:
         """Leave the store open, since it is the whole process's."""

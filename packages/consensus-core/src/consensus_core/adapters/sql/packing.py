@@ -1,4 +1,4 @@
-"""Revisions' texts as stored: compressed whole, or as a difference from an earlier, whole one.
+"""Plans' texts as stored: compressed whole, or as a difference from an earlier, whole revision.
 
 A difference is a Zstandard frame that has the whole revision as its dictionary. It never builds on
 another difference, so reading any revision takes at most two frames. This is a stored format.
@@ -37,6 +37,11 @@ def digest(text: str) -> bytes:
     return sha256(text.encode()).digest()
 
 
+def compress(text: str) -> bytes:
+    """Pack one text whole."""
+    return ZstdCompressor(_LEVEL, write_checksum=True).compress(text.encode())
+
+
 def pack(texts: Iterable[tuple[int, str]], base: Packed | None = None) -> Iterator[Packed]:
     """Pack numbered texts, in order. `base` is the last revision before them that is whole."""
     for number, text in texts:
@@ -45,12 +50,11 @@ def pack(texts: Iterable[tuple[int, str]], base: Packed | None = None) -> Iterat
             if len(difference) <= len(base.content) * _LARGEST_DIFFERENCE:
                 yield Packed(number, base.number, digest(text), difference)
                 continue
-        whole = ZstdCompressor(_LEVEL, write_checksum=True).compress(text.encode())
-        yield (base := Packed(number, None, digest(text), whole))
+        yield (base := Packed(number, None, digest(text), compress(text)))
 
 
-def unpack(content: bytes, base_content: bytes | None) -> str:
-    """Give a revision's text. A frame has a checksum, so damage raises instead of misreading."""
+def unpack(content: bytes, base_content: bytes | None = None) -> str:
+    """Give a packed text. A frame has a checksum, so damage raises instead of misreading."""
     dictionary = _dictionary(_whole(base_content)) if base_content else None
     return ZstdDecompressor(dict_data=dictionary).decompress(content).decode()
 

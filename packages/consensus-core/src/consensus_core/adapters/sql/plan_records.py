@@ -172,8 +172,8 @@ class SqlPlans(Records):
             for each, columns in zip(added, packed, strict=True)
         ]
         self._run_each(_ADD_REVISION, rows)
-        reading = {"plan": plan.id, "text": document.text, "blocks": json.dumps(document.blocks)}
-        self._upsert(readings, ("plan",), [reading])
+        text, blocks = map(packing.compress, (document.text, json.dumps(document.blocks)))
+        self._upsert(readings, ("plan",), [{"plan": plan.id, "text": text, "blocks": blocks}])
         SqlSearch(self._connection).index(plan.id, Rank.TEXT, {"": document.text})
 
     def document(self, plan_id: str) -> Visible:
@@ -223,5 +223,6 @@ def _plan(row: Sequence[Any]) -> Plan:
 
 
 @lru_cache(maxsize=1)  # a write reads it again on each attempt
-def _reading(text: str, blocks: str) -> Visible:
-    return Visible(text, tuple(map(Block._make, json.loads(blocks))))
+def _reading(text: bytes, blocks: bytes) -> Visible:
+    places = json.loads(packing.unpack(blocks))
+    return Visible(packing.unpack(text), tuple(map(Block._make, places)))

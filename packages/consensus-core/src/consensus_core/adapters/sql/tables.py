@@ -116,8 +116,14 @@ plans = Table(
     Index("plans_unsettled", "unsettled", "returned_to", "id"),
 )
 
-# A plan's current text as it reads, so that no read has to parse.
-readings = Table("readings", metadata, _of_plan(primary_key=True), _text("blocks"), _text("text"))
+# A plan's current text as it reads, so that no read has to parse. Both columns are packed whole.
+readings = Table(
+    "readings",
+    metadata,
+    _of_plan(primary_key=True),
+    Column("blocks", LargeBinary, nullable=False),
+    Column("text", LargeBinary, nullable=False),
+)
 
 # `packing.py` explains the last three columns.
 revisions = Table(
