@@ -50,6 +50,7 @@ nav:
       - server.md
       - teams.md
       - deployment.md
+      - platforms.md
       - secrets.md
       - files.md
       - upgrading.md
