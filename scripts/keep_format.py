@@ -20,7 +20,13 @@ sys.path.append(str(Path(__file__).parent.parent / "tests"))
 from support import servers
 
 FORMATS = Path(__file__).parent.parent / "tests/store/formats"
-_WITH_PATHS = (("projects", "body"), ("runs", "body"), ("runs", "prompt"), ("footprints", "body"))
+_WITH_PATHS = (
+    ("projects", "body"),
+    ("runs", "body"),
+    ("runs", "prompt"),
+    ("footprints", "body"),
+    ("build_rounds", "body"),
+)
 
 
 def fill(me: Client) -> str:

@@ -11,6 +11,7 @@ import zipfile
 import pytest
 
 import consensus_core
+from consensus_core.kernel.version import VERSION
 from support import ROOT
 from support.installs import assert_runs_the_loop, committed_copy, run, uv
 
@@ -63,7 +64,11 @@ def wheel(source, folder, **environment):
 
 def released(checkout, folder, *names):
     return [
-        wheel(checkout / f"packages/consensus-{name}", folder / name, CONSENSUS_CORE_PIN="==0.1.0")
+        wheel(
+            checkout / f"packages/consensus-{name}",
+            folder / name,
+            CONSENSUS_CORE_PIN=f"=={VERSION}",
+        )
         for name in names
     ]
 
@@ -131,7 +136,7 @@ def test_the_suite_runs_the_loop_once_installed_from_its_wheel(checkout, tmp_pat
 def test_each_front_end_installs_and_runs_alone_from_its_wheel(checkout, tmp_path, home, name):
     core, own = released(checkout, tmp_path, "core", name)
     with zipfile.ZipFile(own) as archive:
-        metadata = archive.read(f"consensus_{name}-0.1.0.dist-info/METADATA").decode()
+        metadata = archive.read(f"consensus_{name}-{VERSION}.dist-info/METADATA").decode()
         assert f"consensus_{name}/py.typed" in archive.namelist()
     assert (bool(re.search(r"consensus-core\[.*\]==0\.1\.0", metadata)), "file:" in metadata) == (
         True,
