@@ -65,7 +65,7 @@ def test_members_have_distinct_names_and_letters_that_the_secret_shuffles():
     ("members", "settings", "cause"),
     [
         ("ada plato", {}, "no persona has the id plato"),
-        ("ada rams@gpt", {}, "it has claude, local"),
+        ("ada rams@gpt", {}, "choose from claude, local"),
         ("ada rams", {"seat": "taleb"}, "must name a member"),
     ],
 )
