@@ -6,7 +6,8 @@ APP := $(PREFIX)/share/consensus-app
 PIP := -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 NEW_VENV = $(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Consensus needs Python 3.11 or newer; name one with PYTHON=")' && $(PYTHON) -m venv
 PYTEST := -m pytest --numprocesses 3 --dist worksteal
-QUICK := tests/rules tests/kernel tests/release tests/operations tests/mcp_server/test_tools.py
+QUICK := tests/rules tests/kernel tests/release tests/mcp_server/test_tools.py \
+	$(addprefix tests/operations/,plans builds projects test_every_operation.py)
 # The percentage of all branches that the tests must take, and that tests/rules must take of the rules.
 BRANCHES := 91
 RULE_BRANCHES := 98
@@ -28,7 +29,7 @@ else
 	scripts/with-postgresql $(BIN)/python $(PYTEST) $(ARGS)
 endif
 
-quick: $(VENV)/.dev-ready ## The rules, the released names, and the operations on SQLite.
+quick: $(VENV)/.dev-ready ## The rules, the released names, and the main operations on SQLite.
 	$(BIN)/python $(PYTEST) $(QUICK) -k 'not postgresql and not http' $(ARGS)
 
 lint: $(VENV)/.dev-ready

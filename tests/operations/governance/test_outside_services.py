@@ -67,7 +67,10 @@ def test_githubs_rate_limit_is_waited_out_or_named(pull):
 
 
 @pytest.mark.parametrize(("acts", "status"), [(True, "completed"), (False, "failed")])
-def test_a_merge_whose_answer_is_lost_is_looked_up_and_never_sent_again(pull, acts, status):
+def test_a_merge_whose_answer_is_lost_is_looked_up_and_never_sent_again(
+    pull, acts, status, monkeypatch
+):
+    monkeypatch.setattr("consensus_core.adapters.http.github._MERGE_PAUSES", (0, 0.1))
     pull.troubles = [("PUT", acts, ("", 502))]
     assert (pull.run().status, pull.puts) == (status, 1)
 
