@@ -81,6 +81,7 @@ def test_the_flags_stay_until_they_are_marked_as_reviewed(new_tab, page, me, sub
     page.get_by_role("link", name="Review", exact=True).click()
     live(page)
     assert flags(page) == expected
+    assert painted(page, "flagged") == ["silently deleted"]
     choose(page, "left", "Compare")
     expect(page.locator(".card.flagged ins")).to_have_text(["silently deleted"])
     expect(page.locator(".causes").first).to_contain_text("Asked for by “Too short.”")

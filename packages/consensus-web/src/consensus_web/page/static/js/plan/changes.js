@@ -27,9 +27,11 @@ function placeBars() {
   }
 }
 
+const newWords = (bars) => all(bars).flatMap((bar) => JSON.parse(bar.dataset.added).map(([start, end]) => ({ start, end })));
+
 function showChanges() {
-  const added = all("#changes .change:not(.own)").flatMap((bar) => JSON.parse(bar.dataset.added));
-  paint("added", added.map(([start, end]) => ({ start, end })), -1);
+  paint("added", newWords("#changes .change:not(.own)"), -2);
+  paint("flagged", newWords("#changes .change.flagged"), -1);
   placeBars();
 }
 
