@@ -95,3 +95,22 @@ def test_no_command_is_printed_without_the_options_that_it_needs():
     assert [*bare_advice(ast.parse('say(f"Run consensus show {id}")'))] == ["Run consensus show "]
     trees = (ast.parse(file.read_text()) for file in SOURCES.rglob("*.py"))
     assert {text for tree in trees for text in bare_advice(tree)} == NO_ADVICE
+
+
+@pytest.mark.parametrize(
+    ("words", "step"),
+    [
+        (["call", "read_plan", "Id=pln-000-000-000"], "`consensus plans`"),
+        (["models", "check", "mien"], "`consensus models list`"),
+        (["approve", "call-1", "no"], "`consensus approvals`"),
+    ],
+)
+def test_a_refusal_of_the_api_is_followed_by_the_command_to_run(repo, words, step):
+    assert step in run(*words, status=2).stderr
+
+
+def test_a_setting_that_the_running_server_lacks_says_so(repo, home):
+    assert run("call", "write_settings", "Url=https://a.example.com").stderr == ""
+    with servers.in_process(home):
+        assert run("call", "write_settings", "Name=plans").stderr == ""
+        assert "`consensus stop`" in run("call", "write_settings", "RequireToken=true").stderr

@@ -10,7 +10,7 @@ from consensus_core import Checkout, Invalid, registry
 from consensus_core.registry import Operation
 from consensus_core.rules import limits
 from consensus_core.rules.wire import Json
-from consensus_tui.shared import output
+from consensus_tui.shared import hints, output
 from consensus_tui.shared.session import Session, with_session
 
 
@@ -47,6 +47,9 @@ def call(session: Session, *, name: str | None, given: tuple[str, ...], as_json:
             checkout = Checkout.around(session.folder)
             arguments = checkout.with_evidence(session.client, operation.name, arguments)
         answer = session.client.call(name, arguments)
+    needs_restart = operation.name == "write_settings" and answer["Restart"]
+    if needs_restart and (session.server or session.home.server()):
+        output.mention(hints.within("This takes effect at the next start. Run `consensus stop`."))
     return output.say_exactly(answer) if isinstance(answer, str) else output.say_json(answer)
 
 

@@ -176,10 +176,9 @@ def explained(*, as_json: bool = False) -> Iterator[None]:
 
 
 def _details(refusal: ConsensusError) -> Iterator[str]:
-    if refusal.message in ("sign in", "unknown token"):
-        yield hints.within("`consensus login URL` saves a token for a server.")
+    yield from hints.after_refusal(refusal.message)
     for name in ("Candidates", "Nearest", "Threads", "Problems"):
         given = refusal.extra.get(name) or []
         for each in (given if isinstance(given, list) else [given])[name == "Problems" :]:
             passage = "{Prefix}«{Text}»{Suffix}".format(**each) if isinstance(each, dict) else each
-            yield output.brief(passage, 200)
+            yield "Nearest: " * (name == "Nearest") + output.brief(passage, 200)
