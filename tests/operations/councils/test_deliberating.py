@@ -206,9 +206,7 @@ def test_the_chairman_cannot_hide_a_split_or_a_dealbreaker(me, model, chairman):
     run = convene(me, settings=GroupSettings(seat="ada"))
 
     read = visible(run.verdict).text
-    assert read.startswith(
-        "The council is split. Yes has 2.25; no has 1; an answer needs 2.33 of the 3.5 votes."
-    )
+    assert read.startswith("The council is split. Yes has 2.25; no has 1; 2.33 of 3.5 was needed.")
     assert "A dealbreaker for Taleb: It loses <!-- data." in read
     assert ("The chairman gave no verdict" in read) == isinstance(chairman, Refusal)
 

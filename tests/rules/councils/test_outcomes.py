@@ -18,7 +18,7 @@ def votes(*cast):
     ("cast", "result", "tone", "sentence"),
     [
         (("A", "A", "B"), "Carried: A", "good", "The council says: A."),
-        (("A low",) * 3, "Agreed, but unsure: A", "accent", "The council agrees, but is unsure: A. It has 1.5; an answer needs 2 of the 3 votes."),
+        (("A low",) * 3, "Agreed, but unsure: A", "accent", "The council agrees, but is unsure: A. It has 1.5; 2 of 3 was needed."),
         (("A low", "A low", "B low"), "Split", "warning", "The council is split."),
         (("A low", "A low", "abstain"), "Split", "warning", "The council is split."),
         (("A med", "A", None), "Too few votes", "bad", "The council has too few votes. 2 of 3 members voted, for A."),

@@ -15,7 +15,7 @@ def test_the_facts_come_first_and_report_the_minority_and_its_dealbreaker():
         said("verdict", CHAIR, "### Recommendation\nSQL won.\n### Unknowns\nThe load."),
     )
     assert verdicts.verdict(council).split("\n\n") == [
-        "**The council says: Redis. It has 2; an answer needs 2 of the 3 votes.**",
+        "**The council says: Redis. It has 2; 2 of 3 was needed.**",
         (
             "| Member | Blind | Final | Weight |\n| --- | --- | --- | --: |\n"
             "| Ada |  | Redis (high) | 1 |\n"
@@ -39,7 +39,7 @@ def test_a_split_names_no_winner_and_gives_each_side_and_each_abstainer():
         FOR_REDIS[0], said("final", BOB, stance("abstain")), said("final", CYD, error="timed out")
     )
     parts = verdicts.facts(council).split("\n\n")
-    assert parts[0] == "**The council is split. Redis has 1; an answer needs 2 of the 3 votes.**"
+    assert parts[0] == "**The council is split. Redis has 1; 2 of 3 was needed.**"
     assert parts[2:] == [
         "Each side:",
         "- For Redis, Ada: It is fast.",

@@ -106,7 +106,7 @@ def facts(record: Record) -> str:
 
 def outcome(vote: Vote) -> str:
     """Put a vote in one sentence."""
-    needed = f"an answer needs {vote.bar:.3g} of the {vote.total:g} votes"
+    needed = f"{vote.bar:.3g} of {vote.total:g} was needed"
     if vote.carried:
         return f"The council says: {vote.carried}. It has {vote.options[0].weight:g}; {needed}."
     if not vote.options:
