@@ -7,7 +7,8 @@ from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 from textual.app import App
 from textual.binding import Binding, BindingType
-from textual.dom import DOMNode
+from textual.css.query import NoMatches
+from textual.dom import DOMNode, NoScreen
 from textual.message import Message
 from textual.signal import Signal
 from textual.timer import Timer
@@ -143,6 +144,10 @@ def in_background(node: DOMNode, work: Callable[[], Awaitable[object]]) -> None:
             await work()
         except ConsensusError as refusal:
             complain(node, refusal)
+        except (NoScreen, NoMatches):
+            # A widget that is closing loses its children before its work is cancelled.
+            if node.is_running:
+                raise
 
     # Given a coroutine, a worker that is cancelled before it starts would leave it unawaited.
     node.run_worker(cast("Callable[[], Any]", attempt))
