@@ -16,7 +16,7 @@ from consensus_core.adapters.sql.store import SqlStore
 from consensus_web import create_app
 from support import faults, postgres, teams
 from support.commands import until
-from support.councils import members
+from support.councils import members, stance
 from support.governance import TOKEN, github, made, making, node, workflow
 from support.providers import Reply
 from support.runs import ended
@@ -56,7 +56,7 @@ def test_live_work_outlasts_a_restart_and_dropped_sessions_and_acts_once(provide
 
         receiver.free.clear()
         provider.will(Reply("Because.", trouble="stall"))
-        provider.otherwise = members(feynman_blind=Reply("Well.", trouble="stall"))
+        provider.otherwise = members(munger_blind=Reply(stance("yes"), trouble="stall"))
         run = one.start_run(task="explain", text="Why?").id
         provider.stalled.wait()
         council = one.run_consensus(question="Keep it?", mode="quick", wait=0).id
