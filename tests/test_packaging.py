@@ -138,7 +138,10 @@ def test_each_front_end_installs_and_runs_alone_from_its_wheel(checkout, tmp_pat
     with zipfile.ZipFile(own) as archive:
         metadata = archive.read(f"consensus_{name}-{VERSION}.dist-info/METADATA").decode()
         assert f"consensus_{name}/py.typed" in archive.namelist()
-    assert (bool(re.search(r"consensus-core\[.*\]==0\.1\.0", metadata)), "file:" in metadata) == (
+    assert (
+        bool(re.search(rf"consensus-core\[.*\]=={VERSION}", metadata)),
+        "file:" in metadata,
+    ) == (
         True,
         False,
     )

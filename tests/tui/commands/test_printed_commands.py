@@ -81,6 +81,7 @@ def bare_advice(node, *, is_completed=False):
         yield node.value
     is_hint = isinstance(node, ast.Call) and ast.unparse(node.func) in (
         "command",
+        "within",
         "_as_agent",
         "hints.command",
         "hints.within",
