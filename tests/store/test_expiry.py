@@ -42,16 +42,16 @@ def test_a_stream_says_when_some_of_what_follows_its_cursor_is_gone(
     me.thread(id=plan, text="Why?")
     make_progress(me)
     end = me.waiting().cursor
-    before = [*events_between(me, start, end)]
-    assert any(each.progress for each in before)
 
+    # No stream is opened earlier, since the server would then still have the events in memory.
     ahead[0] = timedelta(hours=hours)
     make_progress(me)
 
     now = [*events_between(me, start, me.waiting().cursor)]
     old = [each for each in now if each.position <= int(end)]
-    lasting = [each for each in before if not each.progress]
-    assert old == ([Event(kind="expired", cursor=start), *lasting] if expired else before)
+    assert (old[0] == Event(kind="expired", cursor=start)) == expired
+    assert any(each.progress for each in old) != expired
+    assert [each.kind for each in old if each.plan] == ["thread"]
     with me.events(after=end) as stream:
         assert [*islice(stream, 1)] == [now[len(old)]]
 
