@@ -36,8 +36,7 @@ class SqlEvents(Records):
     """The `EventLog` port."""
 
     def append(self, event: Event, expires: datetime | None = None) -> None:
-        row = {"kind": event.kind, "audience": event.audience, "body": bodies.dump(event)}
-        self._change(_APPEND, **row, expires=expires and format_time(expires))
+        self._change(_APPEND, **_row(event), expires=expires and format_time(expires))
 
     def drop_expired(self, now: datetime) -> None:
         self._change(_DROP, now=format_time(now))
@@ -46,14 +45,17 @@ class SqlEvents(Records):
         return int(self._value(_END))
 
     def extend(self, added: Collection[Event]) -> None:
-        rows = [{"kind": e.kind, "audience": e.audience, "body": bodies.dump(e)} for e in added]
-        self._run_each(_APPEND, rows)
+        self._run_each(_APPEND, [*map(_row, added)])
 
     def after(self, position: int, limit: int) -> list[Event]:
         return _events(self._run(_AFTER, position=position, limit=limit))
 
     def latest(self, kind: str, project_ids: Collection[str], limit: int) -> list[Event]:
         return _events(self._run(_LATEST, kind=kind, projects=[*project_ids], limit=limit))
+
+
+def _row(event: Event) -> dict[str, str | None]:
+    return {"kind": event.kind, "audience": event.audience, "body": bodies.dump(event)}
 
 
 def _events(rows: Rows) -> list[Event]:
