@@ -1,22 +1,19 @@
 """Gives a SQLite file's free pages back to the disk."""
 
 import logging
-import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from typing import TypeAlias
 
 from sqlalchemy import Connection
 
-from consensus_core.adapters.sql import direct
+from consensus_core.adapters.sql import direct, write_queue
 from consensus_core.rules.supervision import StoreUnavailable
 
 # Waits for the writer's turn, runs some statements, and gives their connection.
 Writing: TypeAlias = Callable[..., AbstractContextManager[Connection]]
 
 _PAGES_AT_ONCE = 500
-# Longer than another process waits between its tries, so that its writers get a turn.
-_REST_SECONDS = 0.01
 _INCREMENTAL = 2
 
 _logger = logging.getLogger(__name__)
@@ -46,7 +43,7 @@ def _merge_index(writing: Writing) -> None:
         if is_done:
             return
         pages = _PAGES_AT_ONCE
-        time.sleep(_REST_SECONDS)
+        write_queue.give_way()
 
 
 def _release_pages(writing: Writing) -> None:
@@ -60,7 +57,7 @@ def _release_pages(writing: Writing) -> None:
     for _ in range(0, free, _PAGES_AT_ONCE):
         with writing("BEGIN IMMEDIATE", *["PRAGMA incremental_vacuum(1)"] * _PAGES_AT_ONCE) as each:
             each.commit()
-        time.sleep(_REST_SECONDS)
+        write_queue.give_way()
 
 
 def _number(connection: Connection, query: str) -> int:

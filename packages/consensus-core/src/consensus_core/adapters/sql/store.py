@@ -1,12 +1,11 @@
 """The `Store` port."""
 
-import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack, closing
 
 from sqlalchemy import Connection
 
-from consensus_core.adapters.sql import databases, encrypting
+from consensus_core.adapters.sql import databases, encrypting, write_queue
 from consensus_core.adapters.sql.account_records import SqlAccounts
 from consensus_core.adapters.sql.auto_answer_records import SqlAutoAnswers
 from consensus_core.adapters.sql.build_records import SqlBuilds
@@ -31,8 +30,6 @@ from consensus_core.rules.supervision import StoreUnavailable
 from consensus_core.rules.values import remembered
 
 _EVENTS_AT_ONCE = 500
-# Longer than a writer to a SQLite file sleeps between its tries.
-_GIVE_WAY_SECONDS = 0.008
 
 
 class SqlTransaction:
@@ -116,7 +113,7 @@ class SqlStore:
         return SqlTransaction(connection, scope, self._feed.notice, self.keyring)
 
     def give_way(self) -> None:
-        time.sleep(_GIVE_WAY_SECONDS)
+        write_queue.give_way()
 
     def follow(self, position: int, timeout: float) -> list[Event]:
         return self._feed.after(position, timeout)
