@@ -27,7 +27,8 @@ FIND = """(role, name, within = "body") => {
   const control = [...places]
     .flatMap((place) => [...place.querySelectorAll(kinds[role])])
     .find((each) => each.checkVisibility() && !each.closest("[data-is-busy]") && nameOf(each).startsWith(name));
-  if (!control) return null;
+  // The page holds a control that has just arrived, and a card grows when its diff comes.
+  if (!control || control.ariaDisabled || control.closest(".card")?.querySelector("[data-load]:empty")) return null;
   control.scrollIntoView({ block: "nearest" });
   const { x, y, width, height } = control.getBoundingClientRect();
   const middle = [x + width / 2, y + height / 2];
@@ -147,3 +148,16 @@ def test_a_plan_is_discussed_sent_back_and_approved(url, me, agent, reviewer):
     browser.drag((900, 500))
     until(lambda: not reviewer.has("dialog"))
     assert browser.run("() => document.body.dataset.failures") == ""
+
+
+def test_a_line_with_a_thread_and_several_changes_is_drawn(url, me, agent, reviewer):
+    text = "# T\n\nOne is. Two is. Six is. Ten is."
+    plan = agent.submit(project="Default", key="k", text=text).id
+    me.thread(id=plan, anchor="One", text="Why?")
+    me.sign_off(id=plan, verdict="revise", revision=1)
+    agent.submit(project="Default", key="k", text=text.replace("is", "was"))
+    reviewer.browser.goto(f"{url}/plans/{plan}")
+    until(lambda: reviewer.has("html[data-live]"))
+    reviewer.find(APPROVE)
+    in_use = "() => [...CSS.highlights].filter(([, each]) => each.size).map(([name]) => name)"
+    assert set(reviewer.browser.run(in_use)) == {"added", "flagged", "contested"}

@@ -30,8 +30,8 @@ function placeBars() {
 const newWords = (bars) => all(bars).flatMap((bar) => JSON.parse(bar.dataset.added).map(([start, end]) => ({ start, end })));
 
 function showChanges() {
-  paint("added", newWords("#changes .change:not(.own)"), -2);
-  paint("flagged", newWords("#changes .change.flagged"), -1);
+  paint("added", newWords("#changes .change:not(.own)"));
+  paint("flagged", newWords("#changes .change.flagged"));
   placeBars();
 }
 

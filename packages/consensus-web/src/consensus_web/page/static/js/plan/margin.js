@@ -25,9 +25,9 @@ function overlaps(spans) {
 
 function colour(cards) {
   const spansOf = (some) => some.map(spanOf).filter(Boolean);
-  STATES.forEach((state, rank) => paint(state, spansOf(cards.filter((card) => card.dataset.state === state)), rank));
-  paint("overlap", overlaps(spansOf(cards.filter((card) => card.dataset.state !== "applied"))), STATES.length);
-  paint("active", spansOf(cards.filter((card) => card === activeCard())), STATES.length + 1);
+  for (const state of STATES) paint(state, spansOf(cards.filter((card) => card.dataset.state === state)));
+  paint("overlap", overlaps(spansOf(cards.filter((card) => card.dataset.state !== "applied"))));
+  paint("active", spansOf(cards.filter((card) => card === activeCard())));
 }
 
 /** The active card stands level with its passage, and the others make room above and below it. */

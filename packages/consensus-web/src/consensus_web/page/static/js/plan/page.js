@@ -35,11 +35,15 @@ export function boxOf(span) {
   return (fold ?? range).getBoundingClientRect();
 }
 
+// Later ones lie on top. None has a `priority`: WebKit crashes on a line where those are out of order.
+const HIGHLIGHTS = ["added", "flagged", "applied", "resolved", "contested", "reopened", "overlap", "active"];
+for (const name of HIGHLIGHTS) CSS.highlights.set(name, new Highlight());
+
 /** Colour passages by `::highlight(name)`, which leaves the DOM, and so the selection, alone. */
-export function paint(name, spans, priority = 0) {
-  const highlight = new Highlight(...spans.map(rangeOf));
-  highlight.priority = priority;
-  CSS.highlights.set(name, highlight);
+export function paint(name, spans) {
+  const highlight = CSS.highlights.get(name);
+  highlight.clear();
+  for (const span of spans) highlight.add(rangeOf(span));
 }
 
 /** Scroll a box to the upper part of the window, unless it is there already. */
