@@ -1,5 +1,7 @@
 """A press does what it was aimed at, once, and nothing else."""
 
+import time
+
 import pytest
 from playwright.sync_api import expect
 
@@ -14,6 +16,11 @@ SETTLED_MS = 900
 def centre(locator):
     box = locator.bounding_box()
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def stop_time(page):
+    """However busy this machine is, the page then takes the next two presses for quick ones."""
+    page.clock.pause_at(time.time() + 60)
 
 
 def held(me):
@@ -31,13 +38,16 @@ def test_a_doubled_press_approves_one_action_and_a_later_one_the_next(page, me, 
         how
     ]
     page.keyboard.press("j")
+    stop_time(page)
     # The worst time for the second press is just as the next card has taken the first one's place.
     press()
     page.wait_for_function("() => document.querySelectorAll('.approval').length === 2")
     press()
+    page.clock.resume()
     page.wait_for_timeout(SETTLED_MS)
     assert len(held(me)) == 2
-    expect(cards.first).to_be_focused()
+    # A dropped click leaves the focus on its button, if it came after the card had got it.
+    expect(cards.first.and_(page.locator("[data-is-active]:focus-within"))).to_be_visible()
     press()
     expect(cards).to_have_count(1)
 
@@ -48,6 +58,7 @@ def test_a_card_that_slides_in_unasked_does_not_take_the_click(page, me, agent):
     visit(page, "/")
     point = centre(page.get_by_role("button", name="Approve").first)
     first, second = held(me)
+    stop_time(page)
     me.human_approve(run_id=first, reply_text="NO", idempotency_key="k")
     page.wait_for_function("() => document.querySelectorAll('.approval').length === 1")
     page.mouse.click(*point)
@@ -67,10 +78,12 @@ def test_a_double_click_does_not_reach_through_a_dialog(page, me, agent):
     under, above = centre(page.locator(".approval .primary").first), centre(confirm)
     shift = f"{under[0] - above[0]}px {under[1] - above[1]}px"
     page.get_by_role("dialog").evaluate("(dialog, by) => (dialog.style.translate = by)", shift)
-    confirm.click()
+    stop_time(page)
+    page.mouse.click(*under)
     page.wait_for_function("() => !document.querySelector('dialog[open]')")
     page.mouse.click(*under)
     expect(page.locator("[id^=review-]")).to_have_count(0)
+    page.clock.resume()
     page.wait_for_timeout(SETTLED_MS)
     assert len(held(me)) == 4
 
