@@ -98,7 +98,13 @@ def test_a_lone_owner_is_told_why_nobody_can_answer_and_the_advice_works(me):
         "Make another person an Owner or Member of the project, or have a Service account ask instead."
     )
     assert run.notice in owner.approval_wait(run_id=run.id, wait=0).reason
+    inbox = owner.waiting()
+    assert (inbox.count, [each.approval.notice for each in inbox.approval_warnings]) == (
+        0,
+        [run.notice],
+    )
     team = teams.gather(me)
+    assert owner.waiting().approval_warnings == ()
     assert owner.approval_wait(run_id=run.id, wait=0).approval.notice is None
     assert vote(team.member, "yes", run=run.id).resume_status == "completed"
 

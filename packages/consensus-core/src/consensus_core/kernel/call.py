@@ -39,6 +39,8 @@ from consensus_core.rules.values import remembered
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
 
+_EVENTS_AT_ONCE = 1000
+
 
 class AfterCommit(NamedTuple):
     """Work to do once a call has committed, and how to bring its answer up to date afterwards."""
@@ -315,6 +317,12 @@ class Call:
         self.db.events.append(event, self.now + PROGRESS_LASTS if event.progress else None)
         if event.progress:
             self.db.events.drop_expired(self.now)
+
+    def events_after(self, position: int) -> Iterator[Event]:
+        """Read the log from a position to its end, a page at a time."""
+        while page := self.db.events.after(position, _EVENTS_AT_ONCE):
+            yield from page
+            position = page[-1].position
 
     def announce(self, kind: str, plan: Plan, thread: Thread | None = None) -> None:
         """Log a change to a plan or one of its threads."""

@@ -31,12 +31,12 @@ _WAIT_SECONDS = 600
 @with_session
 def approvals(session: Session, *, as_json: bool) -> None:
     """Show each action that is held for your answer, with its details."""
-    waiting = session.client.waiting().approvals
+    inbox = session.client.waiting()
     if as_json:
-        return output.say_json(waiting)
-    for each in waiting:
+        return output.say_json(inbox.approvals)
+    for each in (*inbox.approvals, *inbox.approval_warnings):
         _show(each.approval)
-    return None if waiting else output.say("No approval waits on you.")
+    return None if inbox.approvals else output.say("No approval waits on you.")
 
 
 @click.command()

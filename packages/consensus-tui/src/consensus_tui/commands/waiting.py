@@ -73,6 +73,8 @@ def _list_waiting(
     headings += ["From"] if any(row[-1] for row in rows) else []
     nothing = f"Nothing waits on you{' in this project' if project else ''}."
     output.table(headings, [row[: len(headings)] for row in rows], empty=nothing)
+    for warning in inbox.approval_warnings:
+        output.mention(f"{warning.why}. {warning.approval.notice}")
     for failure in inbox.webhook_failures:
         output.mention(failure.sentence)
     for pause in inbox.auto_answer_pauses:

@@ -1,5 +1,6 @@
 """Approvals: people decide what a guard or a workflow has held."""
 
+from collections.abc import Iterator
 from typing import Annotated, TypeAlias
 
 import attrs
@@ -107,17 +108,31 @@ def approval_wait(call: Call, *, run_id: RunId, wait: Wait = 50) -> ApprovalAnsw
 
 def waiting_on_caller(call: Call, projects: dict[str, Project]) -> list[tuple[Project, Approval]]:
     """List the approvals in some projects that the caller could vote on now."""
-    found = []
+    return [
+        (project, approval)
+        for project, approval in _pending(call, projects)
+        if approvals.waits_on(approval, call.caller, call.now)
+    ]
+
+
+def warnings_for_caller(call: Call, projects: dict[str, Project]) -> list[tuple[Project, Approval]]:
+    """List the approvals that lack approvers, for an asker or an Owner who cannot vote on them."""
+    me = call.caller.account
+    return [
+        (project, approval)
+        for project, approval in _pending(call, projects)
+        if approval.notice
+        and (approval.asker == me.id or project.roles.grants(me, Right.MANAGE))
+        and not approvals.waits_on(approval, call.caller, call.now)
+    ]
+
+
+def _pending(call: Call, projects: dict[str, Project]) -> Iterator[tuple[Project, Approval]]:
     for approval in call.db.governance.approvals.due() if call.caller.is_person else ():
         board = call.db.governance.boards.get(approval.board_id)
-        if (project := projects.get(board.project) if board else None) is None:
-            continue
-        may = project.roles.grants(call.caller.account, Right.APPROVE)
-        if may and approvals.waits_on(
-            now := rosters.current(call, approval), call.caller, call.now
-        ):
-            found.append((project, now))
-    return found
+        project = projects.get(board.project) if board else None
+        if project and project.roles.grants(call.caller.account, Right.APPROVE):
+            yield project, rosters.current(call, approval)
 
 
 def _standing(call: Call, approval: Approval) -> ApprovalAnswer:

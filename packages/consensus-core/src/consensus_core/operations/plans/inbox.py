@@ -1,6 +1,6 @@
 """What waits on the caller, and waiting for more."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Annotated, TypeAlias
 
 import attrs
@@ -9,10 +9,11 @@ from consensus_core.kernel.call import Call
 from consensus_core.kernel.operation import About
 from consensus_core.kernel.registry import operation
 from consensus_core.operations.common import OnlyProject
-from consensus_core.operations.governance.approvals import waiting_on_caller
+from consensus_core.operations.governance.approvals import waiting_on_caller, warnings_for_caller
 from consensus_core.rules import events, limits
 from consensus_core.rules.access.roles import Right
 from consensus_core.rules.events import Event
+from consensus_core.rules.governance.approvals import Approval
 from consensus_core.rules.governance.wording import held_request
 from consensus_core.rules.plans import listening, mentioning, rounds, samples, turns
 from consensus_core.rules.plans.inbox import (
@@ -35,8 +36,9 @@ from consensus_core.services.runs import auto_answering
 OnlyPlan: TypeAlias = Annotated[str | None, About("only on this plan")]
 Own: TypeAlias = Annotated[bool, About("leave out the plans that another agent submitted")]
 
+_FindApprovals: TypeAlias = Callable[[Call, dict[str, Project]], list[tuple[Project, Approval]]]
+
 _STANDING_VERDICTS = 50
-_EVENTS_AT_ONCE = 1000
 # These bring threads back into view without naming them.
 _ARRIVALS = ("imported", "restored")
 # After one of these, the verdict that a caller waits for on a plan will not come.
@@ -76,6 +78,7 @@ def waiting(
         reviews=tuple(scope.reviews()),
         approvals=tuple(scope.approvals()),
         sent_back=tuple(scope.sent_back()),
+        approval_warnings=tuple(scope.approval_warnings()),
         webhook_failures=webhook_status.failures(call, scope.homes),
         auto_answer_pauses=auto_answering.pauses(call, scope.homes),
         cursor=str(call.db.events.end()),
@@ -219,7 +222,13 @@ class _Scope:
                 )
 
     def approvals(self) -> Iterator[WaitingApproval]:
-        for home, each in () if self._plan else waiting_on_caller(self._call, self._projects):
+        return self._held(waiting_on_caller)
+
+    def approval_warnings(self) -> Iterator[WaitingApproval]:
+        return self._held(warnings_for_caller)
+
+    def _held(self, find: _FindApprovals) -> Iterator[WaitingApproval]:
+        for home, each in () if self._plan else find(self._call, self._projects):
             why = held_request(each, turns.display(each.asked_by, self._call.names))
             yield WaitingApproval(project=recast(home, ProjectRef), approval=each, why=why)
 
@@ -229,16 +238,13 @@ class _Scope:
         return self._call.db.events.latest("signed-off", self._projects, _STANDING_VERDICTS)
 
     def events_after(self, position: int) -> list[Event]:
-        found: list[Event] = []
-        while page := self._call.db.events.after(position, _EVENTS_AT_ONCE):
-            ours = (
-                event
-                for event in page
-                if event.audience in self._projects and event.kind != listening.EVENT
-            )
-            found += [e for e in ours if self._covers(e.plan) or e.kind == "approval"]
-            position = page[-1].position
-        return found
+        return [
+            event
+            for event in self._call.events_after(position)
+            if event.audience in self._projects
+            and event.kind != listening.EVENT
+            and (self._covers(event.plan) or event.kind == "approval")
+        ]
 
     def news(self, recent: Sequence[Event]) -> News:
         judged = dict.fromkeys(e.plan for e in recent if e.plan and e.kind == "signed-off")

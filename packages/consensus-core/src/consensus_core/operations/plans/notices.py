@@ -23,8 +23,6 @@ from consensus_core.rules.notices.notices import (
 from consensus_core.rules.plans import threads
 from consensus_core.rules.plans.inbox import Inbox, SentBack, WaitingReview, WaitingThread
 
-_EVENTS_AT_ONCE = 1000
-
 
 @operation("POST /api/notices", who=Right.READ, for_people=True, only_reads=True)
 def notices(
@@ -61,11 +59,7 @@ def look(
 
 def events_after(call: Call, cursor: str) -> list[Event]:
     """List the events after a cursor, apart from those that only report progress."""
-    position, found = events.position(cursor), list[Event]()
-    while page := call.db.events.after(position, _EVENTS_AT_ONCE):
-        found += [each for each in page if not each.progress]
-        position = page[-1].position
-    return found
+    return [each for each in call.events_after(events.position(cursor)) if not each.progress]
 
 
 def _entries(call: Call, inbox: Inbox) -> Iterator[Entry]:

@@ -58,7 +58,7 @@ class SentBack:
 
 @attrs.frozen(kw_only=True)
 class WaitingApproval:
-    """An action that is held for the caller's vote."""
+    """An action that is held for a vote."""
 
     project: ProjectRef
     approval: Approval
@@ -74,6 +74,8 @@ class Inbox:
     reviews: tuple[WaitingReview, ...]
     approvals: tuple[WaitingApproval, ...]
     sent_back: tuple[SentBack, ...] = attrs.field(default=(), metadata=SPARSE)
+    # Held actions that lack approvers, and that the caller cannot answer. Each has a `notice`.
+    approval_warnings: tuple[WaitingApproval, ...] = attrs.field(default=(), metadata=SPARSE)
     webhook_failures: tuple[WebhookFailure, ...] = attrs.field(default=(), metadata=SPARSE)
     auto_answer_pauses: tuple[AutoAnswerPause, ...] = attrs.field(default=(), metadata=SPARSE)
     cursor: str

@@ -163,8 +163,7 @@ class Inbox(ThreadPanel):
             w.thread.id: Subject(w.thread, w.plan.id, w.project.id) for w in inbox.waiting
         }
         threads = [self.card(self.subjects[w.thread.id], _place(w), _why(w)) for w in inbox.waiting]
-        failing = f"A webhook is failing: see {hints.command('consensus waiting --all')}"
-        self.cards.border_subtitle = failing if inbox.webhook_failures else ""
+        self.cards.border_subtitle = _warning(inbox)
         setup = hints.command("consensus setup claude")
         self.cards.show(
             [
@@ -224,6 +223,13 @@ class Inbox(ThreadPanel):
 
 def _unreviewed(plan: str, client: Client) -> Unreviewed:
     return Unreviewed.of(client.read_plan(id=plan), client)
+
+
+def _warning(inbox: answers.Inbox) -> str:
+    see = f"see {hints.command('consensus waiting --all')}"
+    if inbox.approval_warnings:
+        return f"A held action lacks approvers: {see}"
+    return f"A webhook is failing: {see}" if inbox.webhook_failures else ""
 
 
 def _why(waiting: answers.WaitingThread | answers.SentBack) -> str:
