@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from consensus_core.rules.councils import stances
 from consensus_core.rules.councils.councils import (
@@ -19,6 +20,8 @@ from consensus_core.rules.runs.conversation import clipped
 _MASK = "[name]"
 # A shorter name would be masked inside ordinary text.
 _SHORTEST_NAME = 3
+# Each stage works out the stages before it again, and so reads the same speeches many times.
+_read_stance = lru_cache(maxsize=128)(stances.read)
 
 
 class Record:
@@ -50,7 +53,7 @@ class Record:
     def stance(self, phase: Phase, seat: Seat) -> Stance | None:
         """Read a member's stance in a phase: from its second try, if it was asked again."""
         again = self.text("repeat", seat, REPEATS[phase]) if phase in REPEATS else ""
-        return stances.read(again or self.text(phase, seat), self.council.options)
+        return _read_stance(again or self.text(phase, seat), self.council.options)
 
     def vote(self, seat: Seat) -> Stance | None:
         """Read a member's last stance."""
