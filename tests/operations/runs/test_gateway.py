@@ -140,6 +140,20 @@ def test_a_waiting_council_says_until_when_and_for_whom(me, model):
     assert me.read_consensus_run(id=council).run.standing == "Stopped"
 
 
+def test_a_waiting_workflow_says_until_when_and_stops_saying_so(me, model):
+    flow = workflow(me, node("a", "agent", agentCount=1), node("ask", "hitl", threshold=0))
+    model.will(Refusal(429, retry_after="300"))
+    run = me.workflow_run(workflow_id=flow, wait=0).id
+    waiting = until(lambda: (now := me.workflow_runs().runs[0]).waiting_until and now)
+    assert waiting.status == "running"
+    assert waiting.waiting_reason.endswith(", the provider answered 429: slow down")
+    assert me.workflow_cancel(run_id=run).waiting_until is None
+
+    model.will(Refusal(429, retry_after="2"), "No verdict.")
+    asking = me.workflow_run(workflow_id=flow)
+    assert (asking.status, asking.waiting_until) == ("waiting", None)
+
+
 def test_a_wait_that_would_outlast_the_time_that_is_left_fails_at_once(me, model):
     model.will(Refusal(429, retry_after="900"))
     assert "it asks us to wait 900 s" in shown(through_a_workflow(me, "Look."))

@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from support.browsers import live, visit
 from support.councils import members
+from support.governance import node, workflow
 from support.providers import KEY, Refusal
 
 
@@ -43,4 +44,15 @@ def test_a_model_is_chosen_from_the_list_and_its_waits_are_shown(page, me, plan,
     expect(page.locator("#standing")).to_contain_text("Waiting")
     expect(page.locator("#pause")).to_contain_text("429: slow down")
     page.get_by_role("button", name="Stop").click()
+    expect(page.locator("#pause")).to_have_count(0)
+
+
+def test_a_workflow_says_until_when_its_reviewer_waits(page, me, provider):
+    me.create_llm(**provider.connection())
+    provider.will(Refusal(429, retry_after="300"))
+    run = me.workflow_run(workflow_id=workflow(me, node("a", "agent", agentCount=1)), wait=0).id
+    visit(page, f"/records/{run}")
+    expect(page.locator("#standing .chip")).to_have_text("Waiting for a model")
+    expect(page.locator("#pause")).to_contain_text("429: slow down")
+    page.get_by_role("button", name="Cancel the run").click()
     expect(page.locator("#pause")).to_have_count(0)

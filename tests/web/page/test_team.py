@@ -8,6 +8,7 @@ from consensus_core import registry
 from support import teams
 from support.browsers import live, open_setting, visit
 from support.builds import DEVIATING, Shop
+from support.governance import hold
 
 
 @pytest.fixture
@@ -199,3 +200,13 @@ def test_signing_out_is_not_overtaken_by_the_end_of_its_own_session(page, url, m
     route.fulfill(response=response)
     # Only this address signs out of Clerk too, which would otherwise sign straight back in.
     expect(page).to_have_url(f"{url}/sign-in?out")
+
+
+def test_a_lone_owner_is_warned_of_a_held_action_that_nobody_can_answer(page, me):
+    sign_in(page, me, "user")
+    token = teams.token_for(me, "user", "own")
+    hold(me.acting_as(consensus_core.Credentials(token=token, service="Claude")))
+    warning = page.locator("#inbox .banner.warning")
+    expect(warning).to_contain_text("Claude (for User) asks to merge code. Nobody can answer this.")
+    teams.gather(me)
+    expect(warning).to_have_count(0)

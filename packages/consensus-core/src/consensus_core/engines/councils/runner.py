@@ -7,11 +7,10 @@ import attrs
 
 from consensus_core.engines.councils import posting
 from consensus_core.engines.execution import Execution
-from consensus_core.engines.gateway.waits import Wait, Waits
+from consensus_core.engines.gateway.waits import PanelListener, Wait, Waits
 from consensus_core.engines.parallel import side_by_side
 from consensus_core.kernel.call import attempt
 from consensus_core.kernel.compute import ComputeCache
-from consensus_core.ports import Listener
 from consensus_core.rules.access.roles import Right
 from consensus_core.rules.councils import protocol, stances, verdicts
 from consensus_core.rules.councils.councils import Council, CouncilStatus, Source, Speech
@@ -27,12 +26,10 @@ _LONGEST_SPEECH = 100_000
 _SPENT = "the token budget was spent"
 
 
-class _Meter(Listener):
+class _Meter(PanelListener):
     def __init__(self, name: str, waits: Waits) -> None:
-        self.tokens, self._name, self._waits = 0, name, waits
-
-    def waits(self, reason: str, seconds: float) -> None:
-        self._waits.add(f"for {self._name}, {reason}", seconds)
+        super().__init__(name, waits)
+        self.tokens = 0
 
     def spends(self, usage: Usage) -> None:
         self.tokens += usage.prompt + usage.answer

@@ -1,4 +1,4 @@
-"""The pauses of a run or a council, so that it can say until when it waits."""
+"""The pauses of a run, a council or a workflow, so that it can say until when it waits."""
 
 from collections.abc import Callable
 from datetime import datetime, timedelta
@@ -6,10 +6,12 @@ from typing import NamedTuple, TypeVar
 
 import attrs
 
+from consensus_core.ports import Listener
 from consensus_core.rules.councils.councils import Council
+from consensus_core.rules.governance.workflows.flows import WorkflowRun
 from consensus_core.rules.runs.runs import Run
 
-Work = TypeVar("Work", Run, Council)
+Work = TypeVar("Work", Run, Council, WorkflowRun)
 
 
 class Wait(NamedTuple):
@@ -38,3 +40,14 @@ class Waits:
         """Give the pause that ends last, unless it has ended."""
         last = max(self._pauses, default=None)
         return Wait(*last) if last and last[0] > self._clock() else Wait()
+
+
+class PanelListener(Listener):
+    """Notes the pauses of one member of a panel, under its name."""
+
+    def __init__(self, name: str, waits: Waits) -> None:
+        self._name, self._waits = name, waits
+
+    def waits(self, reason: str, seconds: float) -> None:
+        """Take a pause before a request is tried again, as it starts."""
+        self._waits.add(f"for {self._name}, {reason}", seconds)

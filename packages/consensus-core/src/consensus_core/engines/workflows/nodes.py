@@ -11,12 +11,13 @@ from typing import Any
 
 import attrs
 
+from consensus_core.engines.gateway.waits import PanelListener, Waits
 from consensus_core.engines.parallel import side_by_side
 from consensus_core.kernel import registry
 from consensus_core.kernel.backend import Backend
 from consensus_core.kernel.call import attempt
 from consensus_core.kernel.cancellation import ShuttingDown, Stopped, StopSignal
-from consensus_core.ports import Listener, World
+from consensus_core.ports import World
 from consensus_core.rules.access.callers import Credentials, Delegation
 from consensus_core.rules.errors import Conflict, ConsensusError, Invalid, Unavailable
 from consensus_core.rules.governance import guards, votes
@@ -48,6 +49,7 @@ class NodeExecutor:
     world: World
     backend: Backend
     stop: StopSignal
+    waits: Waits
     board: Board
     workflow: Workflow
     run: WorkflowRun
@@ -95,7 +97,8 @@ class NodeExecutor:
                     config, panel[name], prompt, payload, connection.context
                 )
                 timed = attrs.evolve(request, timeout=_REVIEW_SECONDS)
-                turn = self.world.models.ask(connection, timed, Listener(), self.stop)
+                listener = PanelListener(name, self.waits)
+                turn = self.world.models.ask(connection, timed, listener, self.stop)
                 vote = reviewing.read(name, turn.text)
             except ConsensusError as failure:
                 self.stop.check()

@@ -8,6 +8,7 @@ from functools import partial
 import attrs
 
 from consensus_core.engines.execution import Execution
+from consensus_core.engines.gateway.waits import Wait, Waits
 from consensus_core.engines.parallel import side_by_side
 from consensus_core.engines.workflows.nodes import NodeExecutor
 from consensus_core.kernel.call import Call, attempt
@@ -38,6 +39,7 @@ class WorkflowRunner:
     def __init__(self, execution: Execution) -> None:
         self.stop, self._retry = execution.stop, execution.retry
         self._world, self._backend, self._id = execution.world, execution.backend, execution.id
+        self._waits, self._saved_wait = Waits(self._world.clock), Wait()
 
     def carry_out(self) -> None:
         """Take stage after stage."""
@@ -51,7 +53,11 @@ class WorkflowRunner:
             workflow_steps.end(call, run, "failed", failure)
 
     def save_progress(self) -> None:
-        """Do nothing, since each output is saved as it comes."""
+        """Store what it waits for. Each output is saved as it comes."""
+        if (wait := self._waits.longest()) != self._saved_wait:
+            with suppress(Stopped), self._checkpoint() as (call, run):
+                workflow_steps.save_progress(call, wait.shown_on(run))
+            self._saved_wait = wait
 
     @contextmanager
     def _checkpoint(self, node: Node | None = None) -> Iterator[tuple[Call, WorkflowRun]]:
@@ -65,7 +71,7 @@ class WorkflowRunner:
     def _begin_stage(self) -> list[Callable[[], None]]:
         self.stop.check()
         with self._checkpoint() as (call, found):
-            run = found
+            run = Wait().shown_on(found)  # a pause does not outlast its stage
             board, workflow = workflow_steps.load(call, run.workflow_id)
             if why := flows.unreadable(workflow, run):
                 workflow_steps.end(call, run, "failed", {"error": why})
@@ -78,7 +84,9 @@ class WorkflowRunner:
                 workflow_steps.save(
                     call, run, "NODE_STARTED", {"nodeId": node.id, "nodeType": node.type}
                 )
-        acting = NodeExecutor(self._world, self._backend, self.stop, board, workflow, run)
+        acting = NodeExecutor(
+            self._world, self._backend, self.stop, self._waits, board, workflow, run
+        )
         return [partial(self._try, acting, stages, run, node) for node in due]
 
     def _try(self, acting: NodeExecutor, stages: Stages, run: WorkflowRun, node: Node) -> None:

@@ -257,6 +257,8 @@ def after_answer(approval: Approval) -> str:
 
 def run_state(run: WorkflowRun) -> Label:
     """Name where a run stands. One that was stopped on its way is not called completed."""
+    if run.waiting_until:
+        return Label("Waiting for a model", "warning")
     decision = (run.result or {}).get("decision", "ALLOW")
     if run.status != "completed" or decision == "ALLOW":
         return state(run.status)

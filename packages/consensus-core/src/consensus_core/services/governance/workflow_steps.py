@@ -5,6 +5,7 @@ import attrs
 from consensus_core.kernel.call import Call
 from consensus_core.ports import Outside
 from consensus_core.rules.errors import NotFound, TooMany
+from consensus_core.rules.events import Event
 from consensus_core.rules.governance import agents, approvals, payloads
 from consensus_core.rules.governance.approvals import Approval
 from consensus_core.rules.governance.boards import Board
@@ -77,6 +78,13 @@ def save(call: Call, run: WorkflowRun, change: str, details: Json) -> WorkflowRu
     return run
 
 
+def save_progress(call: Call, run: WorkflowRun) -> None:
+    """Save a change that screens show, and that the audit need not keep."""
+    board = board_of(call, run)
+    call.db.governance.flows.save(run)
+    call.log(Event(kind="board", progress=True, board=board.id, audience=board.project))
+
+
 def note(call: Call, run: WorkflowRun, kind: str, details: Json) -> None:
     """Add an event of a run's to the audit."""
     ids = {"runId": run.id, "workflowId": run.workflow_id}
@@ -113,6 +121,7 @@ def end(call: Call, run: WorkflowRun, status: FlowStatus, result: Json) -> Workf
             ended = attrs.evolve(approval, status="expired", decision="BLOCK", ended_at=call.now)
             guard_evaluation.keep(call, board_of(call, run), ended, "HITL_APPROVAL_WITHDRAWN", {})
     run = attrs.evolve(run, status=status, result=result, completed_at=call.now, outputs={})
+    run = attrs.evolve(run, waiting_until=None, waiting_reason=None)
     return save(call, run, _ENDINGS[status], result)
 
 

@@ -75,6 +75,9 @@ class WorkflowRun(Camel):
     scheduled: bool = attrs.field(default=False, metadata=SPARSE)
     # While it waits: why that is for the Owners, or why too few can answer, and what to do.
     notice: str | None = attrs.field(default=None, metadata=SPARSE)
+    # While a reviewer waits to ask its provider again: until when, and why.
+    waiting_until: datetime | None = attrs.field(default=None, metadata=SPARSE)
+    waiting_reason: str | None = attrs.field(default=None, metadata=SPARSE)
     starter: Starter = attrs.field(factory=Starter, metadata=HIDDEN, repr=False)
     # The cursor with nothing masked, which is dropped at the end.
     outputs: Json = attrs.field(factory=dict, metadata=HIDDEN, repr=False)
