@@ -237,6 +237,7 @@ def test_an_approval_that_is_not_enough_says_who_is_awaited(page, me, team, plan
     expect(dialog).to_contain_text("will still wait for member")
     press(dialog, "Approve")
     expect(page.locator("#notice")).to_contain_text("The plan still waits for member.")
+    expect(page.locator("#verdict-buttons .primary")).to_have_count(0)
     expect(page.locator("#reviewers")).to_contain_text("member Awaited")
 
 
