@@ -224,6 +224,21 @@ def test_a_switch_of_branch_pauses_the_review_until_it_is_undone(me, repo):
     assert (whole.revision, [(t.id, t.detached) for t in whole.threads]) == (2, [(thread, False)])
 
 
+def test_a_file_is_not_read_halfway_through_a_switch(me, repo):
+    write(repo, {"a.md": OTHER, "z.bin": "one", ".gitattributes": "z.bin filter=slow"})
+    commit()
+    git("switch", "-c", "cache")
+    write(repo, {"a.md": PLAN, "z.bin": "two"})
+    commit()
+    # Git then stops after it has written a.md, and before it names the other branch.
+    git("config", "filter.slow.smudge", "sleep 2; cat")
+    with running("review", "a.md") as review:
+        plan = plan_of(review)
+        git("switch", "-")
+        assert "Paused: this review is of the branch cache" in review.stderr.readline()
+    assert me.read_plan(id=plan).revision == 1
+
+
 @pytest.mark.parametrize("name", ["a.md", "moved.md"])
 def test_a_review_that_the_first_release_started_goes_on(me, repo, home, name):
     write(repo, {"a.md": PLAN})
