@@ -35,6 +35,7 @@ class Screen(NamedTuple):
 
 PICTURES = {
     "page.png": Screen(650, "Rate limits"),
+    "set.png": Screen(550, "012-export", click="text=1 change not flagged"),
     "team.png": Screen(440, "Refunds", click="#stage summary", signs_in=True),
     "held.png": Screen(550, click="text=No thanks"),
     "council.png": Screen(610, "Counters"),

@@ -15,7 +15,7 @@ import demo
 
 DOCS = Path(__file__).parent.parent / "docs"
 # The screens of the tour that the manual shows.
-PICTURES = {"set": "set.png", "checked build": "build.png"}
+PICTURES = {"checked build": "build.png"}
 LOOKS = {
     "light": {"viewport": {"width": 1440, "height": 900}},
     "dark": {"viewport": {"width": 1440, "height": 900}, "color_scheme": "dark"},
