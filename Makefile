@@ -9,7 +9,7 @@ PYTEST := -m pytest --numprocesses 3 --dist worksteal
 QUICK := tests/rules tests/kernel tests/release tests/mcp_server/test_tools.py \
 	$(addprefix tests/operations/,plans builds projects test_every_operation.py)
 # The percentage of all branches that the tests must take, and that tests/rules must take of the rules.
-BRANCHES := 90
+BRANCHES := 91.5
 RULE_BRANCHES := 98
 
 .PHONY: run test quick lint docs format generate bench faults pictures clients llama install uninstall constraints
