@@ -5,12 +5,13 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
+import attrs
 import pytest
 
 import consensus_core
 from consensus_core import Conflict, Forbidden, Invalid, NotFound
 from support.commands import PIPES, until
-from support.governance import AUTH_CHANGE, assign, guard, hold, vote
+from support.governance import AUTH_CHANGE, assign, guard, hold, node, vote, workflow
 
 VOTERS = """
 import sys, consensus_core
@@ -86,6 +87,21 @@ def test_each_approver_counts_once_and_the_worst_vote_wins(me):
     assert vote(me, "yes", "Cy").effective_decision == hold(me)["decision"] == "REWRITE"
     with pytest.raises(Conflict, match="no approval is pending"):
         vote(me, "no", "Di")
+
+
+def test_a_hang_up_withdraws_only_the_callers_own_question_and_only_on_request(me, team):
+    def hang_up(client, run_id, *, asked=True):
+        gone = client.acting_as(attrs.evolve(client.credentials, is_connected=lambda: False))
+        gone.approval_wait(run_id=run_id, wait=0.3, withdraw_on_hang_up=asked)
+        return me.approval_wait(run_id=run_id, wait=0).decision
+
+    hold(team.bot, project="Default")
+    asks = workflow(team.bot, node("check", "guard", guardType="deployment"), node("ask", "hitl"))
+    run = team.bot.workflow_run(workflow_id=asks, input={"env": "prod"})
+    assert hang_up(team.bot, run.id) == "REQUIRE_HUMAN"
+    assert hang_up(team.watcher, "r1") == hang_up(team.bot, "r1", asked=False) == "REQUIRE_HUMAN"
+    assert hang_up(team.bot, "r1") == "BLOCK"
+    assert [each.by for each in me.audit_search(query="WITHDRAWN").events] == ["bot"]
 
 
 def test_a_wait_hears_of_an_approval(me):

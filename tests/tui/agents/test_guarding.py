@@ -5,9 +5,10 @@ import socket
 import subprocess
 from contextlib import contextmanager
 
+import psutil
 import pytest
 
-from consensus_core import Home
+from consensus_core import Conflict, Home
 from consensus_tui.agents import guard_setup
 from consensus_tui.agents.catalog import AGENTS
 from support import CONSENSUS
@@ -90,6 +91,23 @@ def test_a_held_call_outlasts_a_stop_of_the_server(me, repo):
         until(lambda: Home().server() is None)
         answer(me, hook, "yes")
         assert (hook.reason(), hook.wait()) == (None, 0)
+
+
+def test_a_held_call_leaves_the_inbox_when_its_hook_is_killed(me, repo):
+    with held(me, event(repo, "Bash", FORCED)) as hook:
+        assert "Held for a person" in hook.stderr.readline()
+        process = psutil.Process(hook.pid)
+        until(lambda: process.net_connections() and process.status() == psutil.STATUS_SLEEPING)
+        hook.kill()
+        until(lambda: not me.waiting().approvals)
+    ended = me.approval_wait(run_id=hook.approval.run_id)
+    assert (ended.decision, ended.reason) == (
+        "BLOCK",
+        "Its agent stopped waiting with 0 of 1 answers",
+    )
+    with pytest.raises(Conflict) as late:
+        answer(me, hook, "yes")
+    assert late.value.plain.startswith("its agent stopped waiting before your answer came")
 
 
 def test_a_question_that_nobody_answers_is_a_refusal(me, repo):

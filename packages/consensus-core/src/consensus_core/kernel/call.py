@@ -39,6 +39,8 @@ from consensus_core.rules.values import remembered
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
 
+# How often a waiting call asks whether its caller has hung up.
+CHECK_SECONDS = 2
 _EVENTS_AT_ONCE = 1000
 
 
@@ -97,6 +99,11 @@ class Call:
         """Wait for the next event, unless this call is then older than some seconds."""
         left = seconds - (self.now - self.started).total_seconds()
         return left > 0 and self.pause(self.db.events.end(), left)
+
+    def has_hung_up(self) -> bool:
+        """Tell whether the caller has closed its connection, as a killed process does."""
+        is_connected = self.credentials.is_connected
+        return is_connected is not None and not is_connected()
 
     def compute(self, work: Callable[[*Args], T], *arguments: *Args) -> T:
         """Do slow work, such as a parse, outside the transaction.

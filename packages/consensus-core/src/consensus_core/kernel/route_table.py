@@ -148,7 +148,7 @@ ROUTES = {
     "guard_deployment": Route("POST", "/api/governance/guards/deployment", {"board_id": "boardId", "action": "action", "run_id": "runId", "agent_id": "agentId", "policy_pack": "policyPack", "project": "project"}, {}, True, "GuardResult", True, 8388608),
     "guard_permission_escalation": Route("POST", "/api/governance/guards/permission_escalation", {"board_id": "boardId", "action": "action", "run_id": "runId", "agent_id": "agentId", "policy_pack": "policyPack", "project": "project"}, {}, True, "GuardResult", True, 8388608),
     "human_approve": Route("POST", "/api/governance/approvals/{runId}", {"run_id": "runId", "reply_text": "replyText", "idempotency_key": "idempotencyKey", "approver": "approver", "approval_id": "approvalId", "note": "note"}, {"runId": ("str",)}, True, "VoteCounted", True, 8388608),
-    "approval_wait": Route("GET", "/api/governance/approvals/{runId}", {"run_id": "runId", "wait": "wait"}, {"runId": ("str",), "wait": ("int", "float")}, False, "ApprovalAnswer", True, 8388608),
+    "approval_wait": Route("GET", "/api/governance/approvals/{runId}", {"run_id": "runId", "wait": "wait", "withdraw_on_hang_up": "withdrawOnHangUp"}, {"runId": ("str",), "wait": ("int", "float"), "withdrawOnHangUp": ("bool",)}, False, "ApprovalAnswer", True, 8388608),
     "board_list": Route("GET", "/api/governance/boards", {}, {}, False, "BoardList", True, 8388608),
     "board_create": Route("POST", "/api/governance/boards", {"id": "id", "project": "project"}, {}, True, "Board", True, 8388608),
     "board_get": Route("GET", "/api/governance/boards/{id}", {"id": "id", "limit": "limit"}, {"id": ("str",), "limit": ("int",)}, False, "BoardAnswer", True, 8388608),

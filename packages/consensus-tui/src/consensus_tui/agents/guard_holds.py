@@ -59,7 +59,9 @@ def _answer(session: Session, run_id: str, timeout: float) -> answers.ApprovalAn
     deadline = time.monotonic() + timeout
     while (left := deadline - time.monotonic()) > 0:
         try:
-            answer = session.client.approval_wait(run_id=run_id, wait=min(left, _WAIT_SECONDS))
+            answer = session.client.approval_wait(
+                run_id=run_id, wait=min(left, _WAIT_SECONDS), withdraw_on_hang_up=True
+            )
         except Unavailable:
             time.sleep(1)
             session.reconnect()

@@ -5,7 +5,7 @@ from typing import Annotated, TypeAlias
 
 import attrs
 
-from consensus_core.kernel.call import Call
+from consensus_core.kernel.call import CHECK_SECONDS, Call, attempt
 from consensus_core.kernel.operation import About
 from consensus_core.operations.governance.common import Wait, governing
 from consensus_core.rules import limits
@@ -94,7 +94,15 @@ def human_approve(
 
 
 @governing("GET /api/governance/approvals/{runId}", who=Right.READ, tool="approval.wait", slow=True)
-def approval_wait(call: Call, *, run_id: RunId, wait: Wait = 50) -> ApprovalAnswer:
+def approval_wait(
+    call: Call,
+    *,
+    run_id: RunId,
+    wait: Wait = 50,
+    withdraw_on_hang_up: Annotated[
+        bool, About("take back your own question if your connection closes while you wait")
+    ] = False,
+) -> ApprovalAnswer:
     """Wait for people to decide. Go ahead only on ALLOW, and only with the same payload."""
     limits.check_range(wait, 0, limits.WAIT_SECONDS, "wait")
     while True:
@@ -103,7 +111,10 @@ def approval_wait(call: Call, *, run_id: RunId, wait: Wait = 50) -> ApprovalAnsw
         seconds = min(wait, (approval.deadline - call.started).total_seconds())
         if approval.status != "pending" or (call.now - call.started).total_seconds() >= seconds:
             return _standing(call, approval)
-        call.pause_within(seconds)
+        if withdraw_on_hang_up and call.has_hung_up():
+            _withdraw(call, run_id)
+        waited = (call.now - call.started).total_seconds()
+        call.pause_within(min(seconds, waited + CHECK_SECONDS) if withdraw_on_hang_up else seconds)
 
 
 def waiting_on_caller(call: Call, projects: dict[str, Project]) -> list[tuple[Project, Approval]]:
@@ -133,6 +144,15 @@ def _pending(call: Call, projects: dict[str, Project]) -> Iterator[tuple[Project
         project = projects.get(board.project) if board else None
         if project and project.roles.grants(call.caller.account, Right.APPROVE):
             yield project, rosters.current(call, approval)
+
+
+def _withdraw(waiting: Call, run_id: str) -> None:
+    """Take back the caller's question. A workflow's stays, since its run still waits."""
+    waiting.release()
+    with attempt(waiting.world, waiting.credentials, writes=True) as call:
+        approval = _cycles(call, run_id)[-1]
+        if approval.asker == call.caller.account.id and approval.workflow_id is None:
+            guard_evaluation.withdraw(call, board_access.board(call, approval.board_id), approval)
 
 
 def _standing(call: Call, approval: Approval) -> ApprovalAnswer:

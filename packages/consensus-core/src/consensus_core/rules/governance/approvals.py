@@ -99,7 +99,7 @@ class Approval(Camel):
 
     @property
     def is_withdrawn(self) -> bool:
-        """Whether its workflow's run was stopped while there was still time."""
+        """Whether whoever asked gave up while there was still time."""
         return self.status == "expired" and (self.ended_at or self.deadline) < self.deadline
 
     @property
@@ -148,6 +148,18 @@ def as_of(approval: Approval, now: datetime) -> Approval:
     return attrs.evolve(approval, status="expired", decision=decision, ended_at=approval.deadline)
 
 
+def withdrawn(approval: Approval, now: datetime) -> Approval:
+    """End an approval that nobody waits for any more."""
+    return attrs.evolve(approval, status="expired", decision="BLOCK", ended_at=now)
+
+
+def ending(approval: Approval) -> str:
+    """Say why an approval expired."""
+    if not approval.is_withdrawn:
+        return "Time ran out"
+    return "Its run was stopped" if approval.workflow_id else "Its agent stopped waiting"
+
+
 def ballot(caller: Caller, named: str | None, reply: str, key: str, now: datetime) -> HumanVote:
     """Make a caller's vote. Someone who is signed in votes as themselves, and in person."""
     if caller.is_vouched_for and not caller.is_person:
@@ -179,8 +191,7 @@ def replayed(approval: Approval, vote: HumanVote) -> HumanVote | None:
 def refusal(approval: Approval, vote: HumanVote) -> Conflict | Forbidden | None:
     """Say why a vote cannot be counted."""
     if approval.status != "pending":
-        ending = "its run was stopped" if approval.is_withdrawn else "time ran out"
-        why = "it was decided" if approval.status == "resolved" else ending
+        why = "it was decided" if approval.status == "resolved" else ending(approval).lower()
         return Conflict(
             f"no approval is pending; it is {approval.status}, as {approval.decision}",
             plain=f"{why} before your answer came, so that was not counted",
@@ -259,6 +270,5 @@ def account_of(approval: Approval) -> str:
     counted_so_far = f"{len(approval.received_votes)} of {approval.required_votes}"
     if approval.status == "resolved":
         return said
-    lead = "Time ran out with" if approval.status == "expired" else "It waits, with"
-    lead = "Its run was stopped with" if approval.is_withdrawn else lead
+    lead = f"{ending(approval)} with" if approval.status == "expired" else "It waits, with"
     return f"{lead} {counted_so_far} answers{f' ({said})' if said else ''}"

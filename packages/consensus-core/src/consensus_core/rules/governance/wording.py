@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
-from consensus_core.rules.governance.approvals import TIMEOUT_APPROVER, Approval
+from consensus_core.rules.governance.approvals import TIMEOUT_APPROVER, Approval, ending
 from consensus_core.rules.governance.audit import AuditEvent
 from consensus_core.rules.governance.boards import APPROVAL_SECONDS, Board, Policy
 from consensus_core.rules.governance.domains import DOMAINS
@@ -239,8 +239,7 @@ def held_standing(approval: Approval, names: Mapping[str, str]) -> str:
     if approval.status == "resolved":
         return ""
     if approval.status == "expired":
-        ending = "Its run was stopped" if approval.is_withdrawn else "Time ran out"
-        return f"{ending} before it was decided, so it did not go ahead."
+        return f"{ending(approval)} before it was decided, so it did not go ahead."
     left = approval.required_votes - len(approval.received_votes)
     more = " more" if approval.received_votes else ""
     voted = {vote.approver for vote in approval.received_votes}

@@ -2,7 +2,7 @@
 
 from consensus_core.kernel.call import Call
 from consensus_core.ports import Outside
-from consensus_core.rules.governance import audit, guards
+from consensus_core.rules.governance import approvals, audit, guards
 from consensus_core.rules.governance.approvals import Approval
 from consensus_core.rules.governance.boards import Board
 from consensus_core.rules.governance.guards import Examined, GuardResult
@@ -43,6 +43,12 @@ def ask(call: Call, board: Board, approval: Approval) -> None:
     """Put a question to people."""
     asked = {"digest": approval.digest, "requiredVotes": approval.required_votes}
     keep(call, board, approval, "HITL_APPROVAL_REQUESTED", asked)
+
+
+def withdraw(call: Call, board: Board, approval: Approval) -> None:
+    """Take a question back, if it is still open."""
+    if approval.status == "pending":
+        keep(call, board, approvals.withdrawn(approval, call.now), "HITL_APPROVAL_WITHDRAWN", {})
 
 
 def keep(call: Call, board: Board, approval: Approval, kind: str, details: Json) -> None:

@@ -117,9 +117,7 @@ def resume(call: Call, approval: Approval) -> None:
 def end(call: Call, run: WorkflowRun, status: FlowStatus, result: Json) -> WorkflowRun:
     """End a run, and any approval that it waits for."""
     for approval in call.db.governance.approvals.under(run.id):
-        if approval.status == "pending":
-            ended = attrs.evolve(approval, status="expired", decision="BLOCK", ended_at=call.now)
-            guard_evaluation.keep(call, board_of(call, run), ended, "HITL_APPROVAL_WITHDRAWN", {})
+        guard_evaluation.withdraw(call, board_of(call, run), approval)
     run = attrs.evolve(run, status=status, result=result, completed_at=call.now, outputs={})
     run = attrs.evolve(run, waiting_until=None, waiting_reason=None)
     return save(call, run, _ENDINGS[status], result)

@@ -5,16 +5,13 @@ from datetime import timedelta
 
 import attrs
 
-from consensus_core.kernel.call import Call, attempt
+from consensus_core.kernel.call import CHECK_SECONDS, Call, attempt
 from consensus_core.rules.errors import Unavailable
 from consensus_core.rules.events import Event
 from consensus_core.rules.plans import listening, rounds
 from consensus_core.rules.plans.listening import Lease, Listening
 from consensus_core.rules.plans.plans import Plan
 from consensus_core.rules.stamps import Stamp
-
-# How often a waiting call checks its lease and its connection.
-_CHECK_SECONDS = 2
 
 
 class Listener:
@@ -43,10 +40,10 @@ class Listener:
         """Listen until there is an event past a position. Give False if time runs out first."""
         call = self._call
         while (left := (self._asked.until - call.world.clock()).total_seconds()) > 0:
-            if (is_connected := call.credentials.is_connected) and not is_connected():
+            if call.has_hung_up():
                 self.leave()
             self._keep(ending=False)
-            if call.pause(position, min(left, _CHECK_SECONDS) if self._is_agent else left):
+            if call.pause(position, min(left, CHECK_SECONDS) if self._is_agent else left):
                 return True
         return False
 
