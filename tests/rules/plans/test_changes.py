@@ -388,3 +388,26 @@ def test_a_card_gets_the_changes_that_its_posts_do_not_show(history):
     thread, (asked, beside, _) = history.threads["thr"], history.changes()
     assert cards.related(thread, history.changes(), cards.posted(thread)) == ([], [beside])
     assert cards.related(thread, history.changes(), []) == ([asked], [beside])
+
+
+@pytest.mark.parametrize(
+    ("edits", "expected"),
+    [
+        ([("| 10", "| 99")], ["Under “Burst”, in the row “Free”"]),
+        ([("sixty | 10", "600 |")], ["Under “Limit” and “Burst”, in the row “Free”"]),
+        ([("Free", "**Free**")], ["Under “Plan”, in the row “Free”"]),
+        ([("Burst", "Peak"), ("| 10", "| 99")], [None, None]),
+        ([("| 10 |", "| 10 | extra |")], [None]),
+        ([("| 10 |\n", "| 10 |\n| Paid | 600 | 99 |\n")], [None]),
+        ([("timeout = 300", "timeout = a | b")], [None]),
+    ],
+)
+def test_a_change_in_a_row_names_its_columns_only_where_they_are_sure(history, edits, expected):
+    history.write(*edits)
+    assert [each.cells and each.cells.describe() for each in history.changes()] == expected
+
+
+def test_each_part_of_a_row_names_its_own_column(history):
+    history.comment("t", "sixty")
+    history.write(("sixty", "600"), ("| 10", "| 99"))
+    assert [each.cells.columns for each in history.changes()] == [("Limit",), ("Burst",)]

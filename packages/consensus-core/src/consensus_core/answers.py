@@ -238,6 +238,7 @@ _SOURCES = {
     "consensus_core.rules.settings": ["ClerkSettings", "OwnerSettings", "Settings"],
     "consensus_core.rules.stamps": ["Stamp"],
     "consensus_core.rules.supervision": ["Stall"],
+    "consensus_core.rules.text.columns": ["ChangedCells"],
     "consensus_core.rules.text.edits": ["Edit"],
     "consensus_core.rules.text.merge": ["MergeConflict"],
     "consensus_core.rules.text.word_diff": ["Words"],

@@ -202,6 +202,7 @@ from consensus_core.rules.secrets import UnreadableSecret
 from consensus_core.rules.settings import ClerkSettings, OwnerSettings, Settings
 from consensus_core.rules.stamps import Stamp
 from consensus_core.rules.supervision import Stall
+from consensus_core.rules.text.columns import ChangedCells
 from consensus_core.rules.text.edits import Edit
 from consensus_core.rules.text.merge import MergeConflict
 from consensus_core.rules.text.word_diff import Words
@@ -244,6 +245,7 @@ __all__ = [
     "Cause",
     "Change",
     "ChangeLink",
+    "ChangedCells",
     "ChangedLine",
     "Check",
     "Checked",

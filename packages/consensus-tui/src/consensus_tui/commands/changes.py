@@ -139,6 +139,8 @@ def say_changes(
             f"{f'{number}. ' * numbered}{changes.place(change)}, {changes.cause(change, plan)}"
         )
         output.say(f"\n{indent}{heading}", bold=change.unasked, dim=not change.unasked, aside=aside)
+        if change.cells:
+            output.say(f"{indent}{change.cells.describe()}:", dim=True, aside=aside)
         output.say_words(change.shown or change.words, indent, aside=aside)
         if change.in_markup:
             output.say(f"{indent}{changes.IN_MARKUP}", dim=True, aside=aside)

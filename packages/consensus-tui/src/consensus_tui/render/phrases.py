@@ -71,6 +71,8 @@ def in_full(change: Change, whole: answers.WholePlan, width: int) -> Iterator[Li
     look = "warning" if change.unasked else "accent"
     cause = label(changes.cause(change, whole), look)
     yield from wrap(joined([StyledText(changes.place(change), "muted"), cause]), width)
+    if change.cells:
+        yield from wrap([StyledText(f"{safe(change.cells.describe())}:", "muted")], width)
     yield from diff(change.shown or change.words, width, short=False)
     if change.in_markup:
         yield [StyledText(changes.IN_MARKUP, "muted")]

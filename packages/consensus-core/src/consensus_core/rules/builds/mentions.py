@@ -11,6 +11,7 @@ from consensus_core.rules.builds.intents import Intent, read_intents, read_remar
 from consensus_core.rules.builds.paths import NameFinder, NameSpan
 from consensus_core.rules.builds.repository import PathName
 from consensus_core.rules.builds.trees import file_comment, listed_files, marked_files
+from consensus_core.rules.text.shortening import clipped
 
 # Each mark is matched first and then looked back on, which is much the quicker.
 _SENTENCE_END = re.compile(
@@ -45,7 +46,7 @@ class Sentence:
         """The sentence on one line, or its whole row in a table."""
         row = self.block.parent if self.block.kind == "cell" else None
         words = " ".join((row.text if row else self.text[: 2 * _LONGEST_QUOTE]).split())
-        return words if len(words) <= _LONGEST_QUOTE else f"{words[:_LONGEST_QUOTE]}…"
+        return clipped(words, _LONGEST_QUOTE)
 
 
 def read_sentences(blocks: Sequence[PlanBlock], finder: NameFinder) -> list[Sentence]:

@@ -13,6 +13,7 @@ from consensus_core.rules.plans.plans import Cause, Lines, RevisionText
 from consensus_core.rules.plans.provenance import Provenance, Touch
 from consensus_core.rules.plans.threads import Thread
 from consensus_core.rules.text.block_diff import BlockDiff, Pair
+from consensus_core.rules.text.columns import ChangedCells, changed_cells
 from consensus_core.rules.text.readable import readable
 from consensus_core.rules.text.sentence_diff import BlockChange, Hunk, SentenceDiff
 from consensus_core.rules.text.source import Reading, Source
@@ -34,7 +35,8 @@ class Change:
     means that an apply made it away from its thread's passage, and `beside` lists the threads whose
     passages it is next to. `words` compares the markdown, and `shown` the text as it reads;
     `in_markup` says that `shown` misses something. `found` is its place in the later text.
-    In a set's changes, `file` and `path` name the file. `picture` is set if a picture changed.
+    In a set's changes, `file` and `path` name the file. `picture` is set if a picture changed,
+    and `cells` if the change is within a row of a table.
     """
 
     kind: Literal["added", "removed", "changed", "moved"]
@@ -58,6 +60,7 @@ class Change:
     file: str | None = attrs.field(default=None, metadata=SPARSE)
     path: str | None = attrs.field(default=None, metadata=SPARSE)
     picture: PictureChange | None = attrs.field(default=None, metadata=SPARSE)
+    cells: ChangedCells | None = attrs.field(default=None, metadata=SPARSE)
 
     @property
     def is_whole_file(self) -> bool:
@@ -221,6 +224,7 @@ def _change(diff: SentenceDiff, part: _Part, start: int, end: int) -> Change:
         shown=shown,
         in_markup=in_markup,
         found=Found.at(new.document, new.to_visible(now)),
+        cells=None if reason.moved else changed_cells(old, was, new, now),
     )
 
 

@@ -19,6 +19,7 @@ from consensus_core.rules.runs.runs import Run
 from consensus_core.rules.runs.scope import Scope
 from consensus_core.rules.runs.tasks import Task
 from consensus_core.rules.runs.transcripts import compact, fenced
+from consensus_core.rules.text.shortening import clipped
 from consensus_core.rules.wire import format_time, to_wire
 
 _MAY: dict[Writes, str] = {
@@ -187,4 +188,4 @@ def _run(run: Run) -> str:
 
 def _line(text: str) -> str:
     line = " ".join(text.split())
-    return line if len(line) <= _BRIEF else f"{line[:_BRIEF]}…"
+    return clipped(line, _BRIEF)

@@ -46,8 +46,13 @@ def sentences(text: str) -> list[Span]:
 
 def cells(row: str) -> list[Span]:
     """Cut a table's row. An empty cell is no unit."""
+    return list(_trimmed(row, cell_bounds(row)))
+
+
+def cell_bounds(row: str) -> Iterator[tuple[int, int]]:
+    """Find all that stands before, between and after a row's pipes."""
     pipes = [-1, *(pipe.start() for pipe in _CELL_EDGE.finditer(row)), len(row)]
-    return list(_trimmed(row, ((left + 1, right) for left, right in pairwise(pipes))))
+    return ((left + 1, right) for left, right in pairwise(pipes))
 
 
 def _ends_sentence(text: str, found: re.Match[str]) -> bool:

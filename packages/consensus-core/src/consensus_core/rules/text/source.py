@@ -67,6 +67,7 @@ class Source:
         self._pieces: dict[int, _Pieces] = {}
         self._units: dict[Span, list[Unit]] = {}
         self._kinds: dict[int, Literal["code", "table"] | None] = {}
+        self._tables: dict[int, int] = {}
 
     @classmethod
     def read(cls, markdown: str, known: Reading | None) -> "Source":
@@ -103,6 +104,14 @@ class Source:
     def is_code(self, span: Span) -> bool:
         """Tell whether some characters are all in code blocks."""
         return all(self._kind(line) == "code" for line in range(*self.lines(span)))
+
+    def table_start(self, line: int) -> int | None:
+        """Find the heading's line of the table that a line is in."""
+        top = line
+        while top not in self._tables and top and self._kind(top) == self._kind(top - 1) == "table":
+            top -= 1
+        self._tables[line] = self._tables.get(top, top)
+        return self._tables[line] if self._kind(line) == "table" else None
 
     def to_source(self, passage: Span) -> Span:
         """Find a passage of the visible text in the markdown."""
