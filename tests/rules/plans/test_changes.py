@@ -411,3 +411,20 @@ def test_each_part_of_a_row_names_its_own_column(history):
     history.comment("t", "sixty")
     history.write(("sixty", "600"), ("| 10", "| 99"))
     assert [each.cells.columns for each in history.changes()] == [("Limit",), ("Burst",)]
+
+
+def test_a_value_that_moves_to_an_empty_cell_is_flagged():
+    history = History("| Role | Read | Delete | Note |\n|-|-|-|-|\n| Guest | x | | five days |\n")
+    history.comment("t", "five days")
+    history.write(("| x | | five", "| | x | ten"))
+    assert [(each.standing, each.cells.columns) for each in history.changes()] == [
+        ("unasked", ("Read", "Delete")),
+        ("asked", ("Note",)),
+    ]
+
+
+def test_a_reworded_item_that_leaves_its_parent_is_shown_as_it_is_written():
+    history = History("- Out of scope\n  - Billing\n  - Pages for five teams\n- In scope\n")
+    history.comment("t", "five teams")
+    history.write(("  - Pages for five", "- Pages for ten"))
+    assert [each.in_markup for each in history.changes()] == [True]

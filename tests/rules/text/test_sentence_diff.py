@@ -7,6 +7,7 @@ from consensus_core.rules.text.visible import Span
 from support.values.texts import texts
 
 TABLE = "| Plan | Limit |\n| --- | --- |\n| Free | 60 |\n"
+LONG = "a line that is long enough for an editor to have wrapped it"
 
 
 def units(markdown):
@@ -28,6 +29,9 @@ def hunks(old, new):
         ["1. Use a cache, e.g. Redis vs. Valkey.", "`app.py` is next."],
         ["- [ ] 2.1. Call `a. b` once.", "**Then stop.**", '"Really."', "Yes.[^1]", "No"],
         ["Logs, traces etc. are kept... for now etc.", "Then 1.5 s pass."],
+        ["Ask Dr. Who, z.B. today.", "Fail over to DR.", "Open small MRs.", "Stop."],
+        ["<b>One.</b>", "[Two.](https://a.test/b)", "[Three.][c]", "„Vier.“", "«Cinq.»", "Six"],
+        ["ختم ہوتا ہے۔", "Վերջ։", "ጨርሷል።", "งานจบแล้ว", "ลบข้อมูล"],
     ],
 )
 def test_prose_is_cut_at_the_ends_of_sentences(parts):
@@ -42,6 +46,14 @@ def test_prose_is_cut_at_the_ends_of_sentences(parts):
         ("Short line\nAnother line  \nand a third", ["Short line", "Another line", "and a third"]),
         ("> A sentence that is\n> wrapped. Next.", ["> A sentence that is wrapped.", "Next."]),
         ("a | b \\| c\n-|-\n1 | ", ["a", "b \\| c", "-", "-", "1"]),
+        ("|a|b|\n|-|-|\n| |1|", ["a", "b", "-", "-", "", "1"]),
+        ("１．５分で終了する．削除する．", ["１．５分で終了する．", "削除する．"]),
+        ("<ul><li>one</li><li>two</li></ul>", ["<ul>", "<li>one</li>", "<li>two</li>", "</ul>"]),
+        ("<p>One</p> two <P>three</P>", ["<p>One</p>", "two", "<P>three</P>"]),
+        ("<pre>\na = 1\n\nb = 2\nc</pre>", ["<pre>", "a = 1", "", "b = 2", "c</pre>"]),
+        ("<pre>One. Two.</pre>", ["<pre>One.", "Two.</pre>"]),
+        (f"1. Jobs\n   a) {LONG}\n   b) end", ["1. Jobs", f"a) {LONG}", "b) end"]),
+        (f"✅ {LONG}\n❌ two\n`three`", [f"✅ {LONG}", "❌ two", "`three`"]),
         ("Run:\n```\nx = 1. y\n  z\n```", ["Run:", "```", "x = 1. y", "  z", "```"]),
     ],
 )
@@ -76,7 +88,9 @@ def test_lines_cells_and_code_are_units_too(markdown, expected):
             [("| --- | --- |", "| ----- | --- |", "layout")],
         ),
         ("1. A b\n2. C d\n", "1. C d\n", [("1. A b", "", "words"), ("2. C d", "1. C d", "layout")]),
-        (TABLE + "| | 5 |", TABLE + "| 5 | |", [("| | 5 |", "| 5 | |", "words")]),
+        (TABLE + "| | 5 |", TABLE + "| 5 | |", [("", "5", "words"), ("5", "", "words")]),
+        (TABLE + "| > 1 | a", TABLE + "| 1 | b", [("> 1", "1", "words"), ("a", "b", "words")]),
+        (TABLE, TABLE + "| | 5 |", [("", "5", "words")]),
         ("Use it", "Use it <!-- or not -->", [("", "<!-- or not -->", "words")]),
         ("- a\n- b\n", "- a\n  - b\n", [("- b", "  - b", "words")]),
         ("A.  B.", "A. B.", [("A.  B.", "A. B.", "words")]),

@@ -2,7 +2,6 @@
 
 import attrs
 
-from consensus_core.rules.text.sentences import cell_bounds
 from consensus_core.rules.text.shortening import clipped
 from consensus_core.rules.text.source import Source
 from consensus_core.rules.text.visible import Span
@@ -31,8 +30,7 @@ def changed_cells(old: Source, was: Span, new: Source, now: Span) -> ChangedCell
     names = (
         _name(new, heading)
         for heading, then, cell in zip(headings, before, after, strict=True)
-        if (_overlaps(then, was) or _overlaps(cell, now))
-        and _written(old, then) != _written(new, cell)
+        if (then.overlaps(was) or cell.overlaps(now)) and _written(old, then) != _written(new, cell)
     )
     columns = tuple(filter(None, names))
     return ChangedCells(row=_name(new, after[0]), columns=columns) if columns else None
@@ -41,8 +39,9 @@ def changed_cells(old: Source, was: Span, new: Source, now: Span) -> ChangedCell
 def _row(source: Source, span: Span) -> tuple[list[Span], list[Span]]:
     """Give a table's headings, and the cells of the row that holds a span, if they match up."""
     line, end = source.lines(span)
-    is_one_line = span.start < span.end and end == line + 1
-    top = source.table_start(line) if is_one_line else None
+    # The place of a row that was added or removed is at the edge of its neighbour.
+    is_within = end == line + 1 and span.overlaps(source.of_lines(Span(line, end)))
+    top = source.table_start(line) if is_within else None
     if top is None or line <= top + 1:
         return [], []
     headings, cells = _cells(source, top), _cells(source, line)
@@ -50,22 +49,12 @@ def _row(source: Source, span: Span) -> tuple[list[Span], list[Span]]:
 
 
 def _cells(source: Source, line: int) -> list[Span]:
-    start, end = source.of_lines(Span(line, line + 1))
-    cells = [
-        Span(start + left, start + right) for left, right in cell_bounds(source.text[start:end])
-    ]
-    # Outer pipes are optional, and what stands outside them is no cell.
-    first, last = (not source.text[slice(*cells[at])].strip("> \t") for at in (0, -1))
-    return cells[first : len(cells) - last]
+    return [unit.span for unit in source.units(Span(line, line + 1))]
 
 
 def _written(source: Source, *cells: Span) -> list[str]:
-    return [source.text[slice(*each)].strip() for each in cells]
+    return [source.text[slice(*each)] for each in cells]
 
 
 def _name(source: Source, cell: Span) -> str:
     return clipped(source.rendered(cell), _NAME_LENGTH)
-
-
-def _overlaps(one: Span, other: Span) -> bool:
-    return one.start < other.end and other.start < one.end

@@ -32,6 +32,7 @@ _INLINE_NESTING = 10
 _SPACING_TAGS = raw_html.BLOCK_TAGS | {"br"}
 _WITH_TEXT = frozenset({"text", "text_special", "code_inline", "math"})
 _ASCII = re.compile(r"[\x00-\x7f]+")
+_PRE = re.compile(r"<pre\b.*?(?:</pre>|\Z)", re.IGNORECASE | re.DOTALL)
 _INTERRUPTS = ["paragraph", "reference", "blockquote"]
 
 
@@ -74,7 +75,18 @@ def line_kinds(markdown: str) -> dict[int, Literal["code", "table"]]:
             kinds |= dict.fromkeys(range(*token.map), "code")
         elif token.map and token.type == "table_open":
             kinds |= dict.fromkeys(range(*token.map), "table")
+        elif token.map and token.type == "html_block":
+            kinds |= dict.fromkeys(_preformatted(token.content, token.map[0]), "code")
     return kinds
+
+
+def _preformatted(html: str, first: int) -> Iterator[int]:
+    """Number the lines of each `pre` that has several, in some HTML that starts on a line."""
+    counted = 0
+    for found in _PRE.finditer(html):
+        first, counted = first + html.count("\n", counted, found.start()), found.start()
+        if more := found[0].rstrip("\n").count("\n"):
+            yield from range(first, first + more + 1)
 
 
 def labels(markdown: str) -> set[str]:

@@ -31,7 +31,9 @@ def readable(old: Source, was: Span, new: Source, now: Span) -> Readable:
     before, after = old.rendered(was), new.rendered(now)
     words = word_diff(before, after, old_code=old.code_spans(was), new_code=new.code_spans(now))
     hidden = _hidden(written[0], before) != _hidden(written[1], after)
-    return Readable(words, hidden or (before == after and written[0] != written[1]))
+    # An item's indent says what it belongs under.
+    is_renested = len({len(text) - len(text.lstrip()) for text in written if text}) > 1
+    return Readable(words, hidden or is_renested or (before == after and written[0] != written[1]))
 
 
 def in_full(old: Source, was: Span, new: Source, now: Span) -> tuple[Words, ...]:

@@ -15,7 +15,7 @@ from consensus_core.rules.text.visible import Block, Span
 LineKinds: TypeAlias = dict[int, Literal["code", "table"]]
 
 _ITEM_MARKER = re.compile(r"(?:[-*+]|[0-9]{1,9}[.)])[ \t]")
-_MAY_HOLD_CODE_OR_TABLE = re.compile(r"```|~~~|    |[\t|]|\$\$|\\\[|---")
+_MAY_HOLD_CODE_OR_TABLE = re.compile(r"```|~~~|    |[\t|]|\$\$|\\\[|---|<(?i:pre)")
 
 
 def may_hold_formula(markdown: str) -> bool:

@@ -191,11 +191,12 @@ def _in_order(
 
 def _unit_hunks(was: list[Unit], now: list[Unit], old_at: int, new_at: int) -> Iterator[Hunk]:
     if was and len(was) == len(now) and all(unit.kind == "cell" for unit in (*was, *now)):
-        # A cell is known by its column.
+        # A cell is known by its column, so an empty one counts here.
         cells = zip(was, now, strict=True)
         rule = _TABLE_RULE.sub
         yield from (_hunk([a], [b], 0, 0) for a, b in cells if rule("", a.key) != rule("", b.key))
         return
+    was, now = ([unit for unit in side if unit.key or unit.kind != "cell"] for side in (was, now))
     old_keys, new_keys = [unit.key for unit in was], [unit.key for unit in now]
     changed = differences(old_keys, new_keys)
     gone = {key for gap in changed for key in old_keys[gap.old_start : gap.old_end]}

@@ -5,36 +5,54 @@ taken for one would let a change in the second pass as asked for.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from consensus_core.rules.text.visible import Span
 
 CODE_SPAN = re.compile(r"(?<![`\\])(`+)(?!`)(.+?)(?<!`)\1(?!`)", re.DOTALL)
 
-_CLOSERS = "[\"'\u2019\u201d\u00bb)\\]*_~]*(?:\\[\\^[^\\]\\s]+\\])?"
+# Languages differ on which quotation marks close, so any of them does.
+_QUOTES = "\"'\u2018\u2019\u201c\u201d\u00ab\u00bb\u2039\u203a"
+_CLOSER = rf"\]\([^\s()]*\)|\]\[[^\[\]\n]*\]|</[a-z]+>|[{_QUOTES})\]*_~]"
+_CLOSERS = rf"(?:{_CLOSER})*+(?:\[\^[^\]\s]+\])?"
+# After the Latin ones: Greek, Armenian, Arabic, Urdu, Devanagari, Ethiopic and Mongolian.
+_STOPS = ".!?\u2026\u203c\u2047-\u2049\u037e\u0589\u061f\u06d4\u0964\u0965\u1362\u1367\u1803"
+# No space need follow these: Chinese and Japanese, then Tibetan, Burmese and Khmer.
+_WIDE_STOPS = "\u3002\uff01\uff1f\uff61\u0f0d\u104b\u17d4"
+_THAI_OR_LAO = "[\u0e01-\u0eff]"
+_BLOCK_TAG = r"(?i:p|div|li|d[dt]|t[dhr]|h[1-6]|summary|(?:fig)?caption|blockquote|pre)"
 _BREAK = re.compile(
     rf"(?P<code>`[^`\n]+`)"
-    rf"|(?P<stop>[.!?\u2026\u061f\u0964]){_CLOSERS}(?=\s)"
-    rf"|[\u3002\uff01\uff1f]+[\u300d\u300f\uff09]*{_CLOSERS}"
+    rf"|(?P<stop>[{_STOPS}]){_CLOSERS}(?=\s)"
+    rf"|(?:[{_WIDE_STOPS}]+|\uff0e(?!\d))[\u300d\u300f\uff09]*{_CLOSERS}"
+    # These have no stop, and put a space between sentences.
+    rf"|(?<={_THAI_OR_LAO}) (?={_THAI_OR_LAO})"
+    rf"|(?=<{_BLOCK_TAG}[\s>])|</{_BLOCK_TAG}>"
     # A hidden comment is no part of the sentence that it stands in.
     r"|<br ?/?>|(?=<!--)|-->"
     r"|(?P<colon>:)(?=\s)"
     r"|(?P<newline>\n)"
 )
+# In capitals, as in DR or MRs, these are other words.
 _ABBREVIATION = re.compile(
-    r"(?<![\w.])(?:e\.g|i\.e|vs|cf|approx|incl|mrs?|dr|z\.b|d\.h)$", re.IGNORECASE
+    r"(?<![\w.])(?:[Ee]\.g|[Ii]\.e|[Vv]s|[Cc]f|[Aa]pprox|[Ii]ncl|Mrs?|Dr|[Zz]\.B|[Dd]\.h)$"
 )
 # These can also end a sentence, so they do unless a small letter follows.
 _OPEN_ENDED = re.compile(r"(?:\betc|\.\.)$")
 _ITEM_NUMBER = re.compile(r"[ \t>#*_-]*(?:\[.\] )?[0-9.]{1,12}")
 _LABEL = re.compile(r"[ \t>]*(?:\*\*[^*\n]+(?::\*\*|\*\*:)|[A-Z][\w ]{0,24}:\s)")
+# An item that markdown does not take for one: a letter, or a symbol such as a tick.
+_OTHER_ITEM = re.compile(
+    r"[ \t>]*(?:\(?(?:[A-Za-z]|[ivx]{2,4})[.)]\s|[\u2022\u2190-\u2bff\u30fb\U0001f000-\U0001faff])"
+)
 # No editor wraps this early, so a shorter line was ended on purpose.
 _SHORT_LINE = 50
 # In a script without spaces, an unbounded word would run to the end of the paragraph.
 _NEXT_WORD = re.compile(rf"[\s>]*(\S{{0,{_SHORT_LINE}}})")
 # A colon this early in its line ends a label, which belongs with what follows it.
 _LONGEST_LABEL = 30
+_LEAD = re.compile(r"(?:(?<![^\n])[ \t>]+|\s)+")
 _CELL_EDGE = re.compile(r"(?<!\\)\|")
 
 
@@ -45,14 +63,15 @@ def sentences(text: str) -> list[Span]:
 
 
 def cells(row: str) -> list[Span]:
-    """Cut a table's row. An empty cell is no unit."""
-    return list(_trimmed(row, cell_bounds(row)))
-
-
-def cell_bounds(row: str) -> Iterator[tuple[int, int]]:
-    """Find all that stands before, between and after a row's pipes."""
+    """Cut a table's row into a span for each column. An empty cell has an empty one."""
     pipes = [-1, *(pipe.start() for pipe in _CELL_EDGE.finditer(row)), len(row)]
-    return ((left + 1, right) for left, right in pairwise(pipes))
+    found = [
+        next(_trimmed(row, [(left + 1, right)]), Span(right, right))
+        for left, right in pairwise(pipes)
+    ]
+    # Outer pipes are optional, and the blank outside one is no cell.
+    first, last = (found[at].start == found[at].end for at in (0, -1))
+    return found[first : len(found) - last]
 
 
 def _ends_sentence(text: str, found: re.Match[str]) -> bool:
@@ -63,8 +82,9 @@ def _ends_sentence(text: str, found: re.Match[str]) -> bool:
     word = following[1] if following else ""
     if found["newline"]:
         line = text[text.rfind("\n", 0, start) + 1 : start]
-        is_short = len(line) + len(word) < _SHORT_LINE and word[:1].isupper()
-        return is_short or line.endswith(("  ", "\\")) or bool(_LABEL.match(text, found.end()))
+        is_short = len(line) + len(word) < _SHORT_LINE and not word[:1].islower()
+        is_item = any(each.match(text, found.end()) for each in (_LABEL, _OTHER_ITEM))
+        return is_short or is_item or line.endswith(("  ", "\\"))
     if found["colon"]:
         label = start - _LONGEST_LABEL
         return word[:1].isupper() and label >= 0 and "\n" not in text[label:start]
@@ -77,11 +97,11 @@ def _ends_sentence(text: str, found: re.Match[str]) -> bool:
 
 
 def _trimmed(
-    text: str, stretches: Iterator[tuple[int, int]], *, keep_indent: bool = False
+    text: str, stretches: Iterable[tuple[int, int]], *, keep_indent: bool = False
 ) -> Iterator[Span]:
     for start, end in stretches:
-        part = text[start:end]
         # A list item's indent says where it is nested, and a quote's mark repeats on each line.
-        body = part if keep_indent and not start else part.lstrip().lstrip("> ")
-        if body.strip():
-            yield Span(end - len(body), start + len(part.rstrip()))
+        lead = None if keep_indent and not start else _LEAD.match(text, start, end)
+        first = lead.end() if lead else start
+        if body := text[first:end].rstrip():
+            yield Span(first, first + len(body))
