@@ -5,15 +5,12 @@
 
 import re
 
-from consensus_core.rules.builds.cues import PATH, cues
+from consensus_core.rules.builds.cues import PATH, any_verb, cues
 from consensus_core.rules.builds.languages import DELETING, DESCRIBING, SAVING
 from consensus_core.rules.builds.mentions import Sentence
 from consensus_core.rules.builds.repository import PathIndex, PathName
 
-_DELETES, _DESCRIBES, _SAVES = (
-    re.compile(rf"(?<![a-z])(?:{'|'.join(stems.split())})", re.IGNORECASE)
-    for stems in (DELETING, DESCRIBING, SAVING)
-)
+_DELETES, _DESCRIBES, _SAVES = map(any_verb, (DELETING, DESCRIBING, SAVING))
 _DATA = re.compile(r"\.(?:csv|json|log|toml|txt|xml|ya?ml)$")
 
 

@@ -8,6 +8,8 @@
     L  in                     A  to                    G  from            B  because, which
     W  with, for              v  new                   a  already   u  support for
 
+A word such as "per" or "as described" (y) is R beside the path that it cites, and otherwise w.
+
 These matter in headings and labels:
 
     X  out of scope           F  files                 C  background      Z  alternatives
@@ -45,6 +47,8 @@ _TOKEN = re.compile(
 _IS_JOINED = re.compile(f"[{JOINED}]")
 _VERB_LAST = re.compile("[\u3040-\u30ff\uac00-\ud7af]")
 _SHORTEST_STEM = 4
+# "As described in section 2 of `a.md`" cites a file, and "60 per minute in `a.py`" does not.
+_CITES = re.compile(r"y(?:[LG][wMU]{1,4}[LG(]|[LGN]?[wF]?)(?=P)")
 
 
 def cues(sentence: str) -> str:
@@ -58,12 +62,26 @@ def cues(sentence: str) -> str:
             size -= 1
         letters.append(phrases["_".join(words[at : at + size])] if size > 1 else _cue(words[at]))
         at += size
-    return "".join(letters)
+    return _with_sources("".join(letters), sentence)
 
 
 def puts_verb_last(sentence: str) -> bool:
     """Tell Japanese and Korean, whose cues come in the reverse of the English order."""
     return not sentence.isascii() and bool(_VERB_LAST.search(sentence))
+
+
+def any_verb(stems: str) -> re.Pattern[str]:
+    """Make a pattern for the words that start with one of some stems."""
+    return re.compile(rf"(?<![a-z])(?:{'|'.join(stems.split())})", re.IGNORECASE)
+
+
+def _with_sources(letters: str, sentence: str) -> str:
+    if "y" not in letters:
+        return letters
+    if puts_verb_last(sentence):
+        # The object's particle leaves no letter, so it would join the cited path in one list.
+        return letters.replace("PPy", "PLPy").replace("Py", "PR").replace("y", "w")
+    return _CITES.sub("R", letters).replace("y", "w")
 
 
 @lru_cache(maxsize=8192)

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from enum import Enum, auto
 
-from consensus_core.rules.builds.cues import cues, puts_verb_last
+from consensus_core.rules.builds.cues import any_verb, cues, puts_verb_last
+from consensus_core.rules.builds.languages import EMITTING, VALIDATING
 
 
 class Intent(Enum):
@@ -17,6 +18,7 @@ class Intent(Enum):
     UNCLEAR = auto()  # No word says what is wanted, so the place of the sentence decides.
     CONTENT = auto()  # Add `a.log` to `.gitignore`, or `a.py` to `src/`.
     QUALIFIED = auto()  # Create the `src/a.py` helper, or add `a.json` parsing.
+    BEHAVIOUR = auto()  # Return 429 from `a.py`, or the settings from `a.json`.
     OPTIONAL = auto()  # Update `a.py` if needed.
     MENTION = auto()  # Run `a.py`.
     EXAMPLE = auto()  # Follow `a.py`.
@@ -31,6 +33,7 @@ _GOES_ON = re.compile(r"w{0,2}(?:[,&|]+w{1,3})*[,&|]+")
 _ASIDE = re.compile(r"\([^()P]*\)")
 # No cue governs a path from further away. The limit also keeps long sentences linear.
 _REACH = 24
+_EMITS, _VALIDATES = any_verb(EMITTING), any_verb(VALIDATING)
 
 _END = r"(?:$|[,:&B()])"
 _START = r"(?:^|[,:&B(])"
@@ -61,7 +64,7 @@ _RULES = (
     # Examples and references.
     (r"R[,:]?(?:[wMU]{0,4}[LG(]|[wM]{0,2}|A)", "", Intent.EXAMPLE),
     (rf"(?:{_START}w?|U)w?Mw?[LG:]", "", Intent.EXAMPLE),
-    ("", r"[(:]?(?:r|M\))", Intent.EXAMPLE),
+    ("", r"[(:]?(?:r|M\))|[wL]r", Intent.EXAMPLE),
     (r"^Q[^P]*", r"[^P]*[&,]B?[VTD]", Intent.OPTIONAL),
     (rf"{_START}Q(?:(?![,&:B][VTD]).)*", "", Intent.MENTION),
     (r"^[^VTD]*", r"Q$", Intent.MENTION),
@@ -75,6 +78,9 @@ _RULES = (
         r"[wM]{0,2}[(,:]?(?:O|o(?:$|[,:)])|I)|[wAL]*[VTD]?[wAL]*,?O$|\|w|LZ|\(Z\)|\((?:Q|w{0,3}I)",
         Intent.OPTIONAL,
     ),
+    (r"^b", "", Intent.BEHAVIOUR),
+    # "Import" and "call" are nouns in "remove the unused import from" and "fix the calls in".
+    (rf"{_START}(?:D[wMU]+[GL]|[VT]U[wM]*L)", r"(?![LG]P)", Intent.PLACE),
     (r"[^,&:B]U(?:w{1,3}[L(]|w{0,3}G)?|U|^[^D]*G", "", Intent.MENTION),
     # Changes.
     (rf"{_START}[VT]", r"(?::wP)?w?[LA]P", Intent.CONTENT),
@@ -111,7 +117,7 @@ def read_intents(sentence: str) -> list[Intent]:
         if letters.startswith("P:") and intents[0] is Intent.UNCLEAR:
             intents[0] = Intent.SUBJECT
         return intents
-    return list(_intents(letters))
+    return list(_intents(_with_behaviour(letters, sentence)))
 
 
 def read_remark(sentence: str) -> Intent | None:
@@ -122,6 +128,16 @@ def read_remark(sentence: str) -> Intent | None:
     if re.fullmatch(r"[VTD]?,?[Oo][,:]?[VTD]?", letters):
         return Intent.OPTIONAL
     return Intent.EXAMPLE if letters == "r" else None
+
+
+def _with_behaviour(letters: str, sentence: str) -> str:
+    """Put "b" for words that say what the code in a file is to do, and sound as if they read it."""
+    words = sentence.lstrip("*_ ")
+    if _EMITS.match(words):
+        return re.sub(r"^[wV][wM&|]+G(?=P(?![LA]P))", "b", letters)
+    if _VALIDATES.match(words):
+        return re.sub(r"^Q[wMU&]+L(?=P)", "b", letters)
+    return letters
 
 
 def _intents(letters: str) -> Iterator[Intent]:

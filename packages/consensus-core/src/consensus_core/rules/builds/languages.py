@@ -25,7 +25,11 @@ ENGLISH = {
     "R": """see like follow follows following mirror mirrors mirroring similar_to based_on as_in
         cf same_as modelled_on modeled_on modelled_after modeled_after according_to e.g such_as
         matching instead_of rather_than compare refer_to as_done_in analogous_to consistent_with
-        reusing""",
+        reusing as_per per_the""",
+    "y": """per described explained outlined as_described as_specified as_documented as_defined
+        as_shown as_explained as_outlined as_detailed as_stated as_listed as_given as_noted
+        as_discussed as_laid_out as_set_out as_required_by in_line_with in_accordance_with
+        conforming_to""",
     "r": """as_an_example as_a_reference as_reference as_a_template as_a_model as_a_guide
         for_reference reference_only for_context context_only""",
     "M": "pattern patterns example examples reference references precedent convention conventions",
@@ -60,7 +64,7 @@ ENGLISH = {
         dependencies risk risks assumptions""",
     "Z": """alternative alternatives option rejected future deferred later follow-up rollback
         question questions sources""",
-    "w": "the_following modifies",
+    "w": "the_following modifies be_described be_explained be_outlined",
     "": """the a an any all both either this these it its we you i please also do does must
         should shall will would be is are was been stay stays remain remains leave left keep
         kept first next finally now just anything everything folder directory module package
@@ -76,6 +80,8 @@ CHINESE = {
     "N": "不要 不得 不能 不可 不应 不许 不会 禁止 请勿 請勿 切勿 勿 别 別 不",
     "K": "不变 不變 原样 原樣 维持现状",
     "R": "参考 參考 参照 參照 参见 仿照 类似 例如 详见 而不是",
+    "y": "按照 按 根据 根據 依照 依据 依據 遵循 遵照",
+    "r": "所述 所示",
     "U": "使用 调用 复用",
     "Q": "运行 验证 驗證 确认 检查 阅读 查看",
     "O": "如有需要 如有必要 如果需要 如需 必要时 可选 可能",
@@ -104,6 +110,8 @@ JAPANESE = {
     "K": "そのまま 現状のまま 現状維持 変更なし",
     "n": "不要です 必要はない 必要はありません",
     "R": "と同様 のように に倣 にならっ",
+    "y": """に従 にしたが に基づ に沿 に準拠 のとおり の通り に記載の に記載されて に記載された
+        に書かれ で説明されて で定義されているとおり の仕様に従 の説明に従 の記述に従""",
     "Q": "実行 確認 検証",
     "O": "必要に応じて 必要なら 必要であれば 必要があれば 任意",
     "L": "に で の",
@@ -126,6 +134,7 @@ KOREAN = {
     "N": "않 말 마세요 마십시오 마라 금지 안_됩니다",
     "K": "그대로",
     "R": "참고 참조 처럼 대신",
+    "y": "에_따라 에_맞게 에_맞춰 에_설명된 에_명시된 에_기술된 에_정의된_대로 에_나온",
     "Q": "실행 확인 검증",
     "O": "필요하면 필요한_경우 필요시 필요_시 선택_사항",
     "L": "에 에서 의",
@@ -149,6 +158,7 @@ GERMAN = {
     "N": "nicht kein* niemals nie ohne",
     "K": "unverändert unberührt unangetastet wie_es_ist wie_sie_ist in_ruhe tabu",
     "R": "siehe wie analog vorbild vgl statt anstatt z.b",
+    "y": "gemäß gemäss laut entsprechend_der nach_vorgabe",
     "r": "als_vorlage als_beispiel als_vorbild",
     "Q": "prüf* überprüf* ausführen lies",
     "O": "falls_nötig wenn_nötig falls_erforderlich bei_bedarf gegebenenfalls ggf eventuell",
@@ -176,6 +186,7 @@ FRENCH = {
     "N": "ne n' pas jamais aucun* sans",
     "K": "inchangé* tel_quel telle_quelle tels_quels",
     "R": "voir comme inspir* sur_le_modèle suivre suivant au_lieu",
+    "y": "selon d'_après conformément_à tel_que_décrit tel_que_défini tel_que_spécifié",
     "r": "comme_exemple comme_modèle",
     "Q": "vérifi* lancer lancez exécut* lire",
     "O": "si_nécessaire si_besoin au_besoin éventuellement le_cas_échéant facultatif",
@@ -202,6 +213,7 @@ SPANISH = {
     "N": "nunca sin ningún",
     "K": "como_está tal_cual intacto queda_igual",
     "R": "ver véase como siguiendo según igual_que en_lugar en_vez",
+    "y": "de_acuerdo_con como_se_documenta",
     "r": "como_ejemplo como_referencia como_modelo",
     "Q": "verific* comprob* comprueba ejecut*",
     "O": "si_es_necesario si_hace_falta si_fuera_necesario opcionalmente quizá quizás",
@@ -227,6 +239,7 @@ PORTUGUESE = {
     "N": "não sem nenhum*",
     "K": "inalterad* como_estão",
     "R": "veja seguindo conforme em_vez",
+    "y": "de_acordo_com segundo conforme_descrito como_descrito conforme_especificado",
     "r": "como_exemplo como_referência",
     "Q": "verifiq* rodar rode",
     "O": "se_necessário se_for_necessário se_preciso caso_necessário talvez",
@@ -251,6 +264,7 @@ RUSSIAN = {
     "N": "не нельзя без никаких никогда запрещено",
     "K": "как_есть неизменн* нетронут*",
     "R": "см смотри* как по_образцу по_аналогии аналогично например вместо",
+    "y": "согласно в_соответствии_с следуя как_описано",
     "r": "как_пример как_образец",
     "Q": "провер* запуст* прочит*",
     "O": "при_необходимости если_нужно если_потребуется если_необходимо возможно опционально",
@@ -279,6 +293,7 @@ ITALIAN = {
     "N": "non senza",
     "K": "invariat* com'è",
     "R": "vedi seguendo",
+    "y": "secondo in_base_a come_da come_descritto come_specificato come_indicato come_definito",
     "O": "se_necessario",
     "L": "nel",
     "X": "fuori_ambito",
@@ -292,6 +307,7 @@ DUTCH = {
     "N": "niet geen",
     "K": "ongewijzigd",
     "R": "zie zoals",
+    "y": "volgens overeenkomstig",
     "O": "indien_nodig",
     "X": "buiten_scope",
     "": "het blijft vergeet_niet",
@@ -303,6 +319,7 @@ POLISH = {
     "D": "usuń usunąć przenie*",
     "K": "bez_zmian",
     "R": "zobacz wzorem na_wzór jak",
+    "y": "zgodnie_z według zgodnie_z_opisem",
     "O": "w_razie_potrzeby jeśli_trzeba opcjonalnie",
     "X": "poza_zakresem",
     "F": "plik pliku pliki",
@@ -314,6 +331,7 @@ UKRAINIAN = {
     "T": "змін* онов* чіпа* редагу*",
     "D": "видал* переміст*",
     "R": "див за_зразком",
+    "y": "згідно згідно_з відповідно_до як_описано як_зазначено як_вказано",
     "O": "за_потреби якщо_потрібно",
     "X": "поза_межами",
     "": "залишається залишити не_забудьте",
@@ -322,7 +340,8 @@ UKRAINIAN = {
 # A Turkish verb comes last and holds its own "not", so only the exceptions to a request are listed.
 TURKISH = {
     "K": "dokunma* dokunulma* değiştirme değiştirmey* değiştirilmey* değişmey*",
-    "r": "örnek_alarak",
+    "r": """örnek_alarak uyarınca dosyasına_göre belgesine_göre e_göre a_göre ye_göre ya_göre
+        açıklandığı belirtildiği anlatıldığı tanımlandığı""",
     "O": "gerekirse gerekiyorsa",
     "X": "kapsam_dışı",
     "F": "dosya*",
@@ -335,6 +354,8 @@ VIETNAMESE = {
     "N": "không đừng",
     "K": "giữ_nguyên",
     "R": "theo_mẫu tham_khảo",
+    "y": "theo theo_mô_tả như_mô_tả như_được_mô_tả như_đã_mô_tả",
+    "w": "theo_dõi",
     "O": "nếu_cần",
     "L": "trong vào",
     "X": "ngoài_phạm_vi",
@@ -347,16 +368,19 @@ INDONESIAN = {
     "D": "hapus pindah*",
     "N": "jangan tidak tanpa",
     "R": "seperti lihat mengikuti",
+    "y": "sesuai sesuai_dengan menurut berdasarkan dijelaskan",
     "O": "jika_perlu bila_perlu",
     "X": "di_luar_cakupan",
     "": "boleh jangan_lupa",
 }
 
-# The starts of verbs that say more than their cue does. See absences.py.
+# The starts of verbs that say more than their cue does.
 DELETING = """delet remov drop lösch entfern supprim elimin borra exclu apag rimuov verwijder usuń
     удал видал hapus xóa 删除 刪除 移除 削除 삭제"""
 DESCRIBING = "document describe mention explain"
 SAVING = "write save log output dump persist"
+EMITTING = "return raise throw emit expose re-export верн возвра"
+VALIDATING = "validate"
 
 LANGUAGES = (
     ENGLISH,

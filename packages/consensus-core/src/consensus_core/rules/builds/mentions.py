@@ -7,6 +7,7 @@ import attrs
 
 from consensus_core.rules.builds.blocks import PlanBlock
 from consensus_core.rules.builds.cues import CODE, PADDING, PATH, cues
+from consensus_core.rules.builds.incidental import is_test
 from consensus_core.rules.builds.intents import Intent, read_intents, read_remark
 from consensus_core.rules.builds.paths import NameFinder, NameSpan
 from consensus_core.rules.builds.repository import PathName
@@ -23,6 +24,9 @@ _SENTENCE_END = re.compile(
 _ASIDE = re.compile(r"\([^()]*\)")
 _NOTHING = re.compile(r"none|nothing|n/a", re.IGNORECASE)
 _NUMBERING = re.compile(r"[*_\s]*\d+(?:\.\d+)*[.)]?\s")
+_NOT_CODE = re.compile(
+    r"(?:/|\.(?:cfg|conf|csv|html|ini|json|lock|log|md|rst|toml|txt|xml|ya?ml))$"
+)
 _LONGEST_QUOTE, _LONGEST_REMARK = 400, 40
 _CONTROLS = str.maketrans(dict.fromkeys(PATH + CODE + PADDING, " "))
 
@@ -107,6 +111,10 @@ def _names(masked: str, spans: list[NameSpan]) -> Iterator[tuple[PathName, Inten
         elif intent is Intent.QUALIFIED:
             written = span.names[0].written
             intent = Intent.PLACE if "/" in written.rstrip("/") else Intent.LOCATION
+        elif intent is Intent.BEHAVIOUR:
+            written = span.names[0].written
+            is_read = _NOT_CODE.search(written) or is_test(written)
+            intent = Intent.MENTION if is_read else Intent.LOCATION
         yield from ((name, intent) for name in span.names)
 
 
