@@ -2,32 +2,23 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from decimal import Decimal
+from typing import NamedTuple
 
 import attrs
 
 from consensus_core.rules.builds.blocks import read_blocks
+from consensus_core.rules.builds.code_terms import CodeTerms, terms_of
 from consensus_core.rules.builds.cues import cues, puts_verb_last
 from consensus_core.rules.builds.diffs import FileDiff
 from consensus_core.rules.builds.mentions import Sentence
+from consensus_core.rules.builds.prose_values import LONGEST_VALUE, NEAR, NUMBER, find_values
 from consensus_core.rules.builds.reading import PlanReading
 from consensus_core.rules.builds.results import BuildFlag
 
-# How far around a value its words are read, and the longest value that is looked for.
-_NEAR, _LONGEST_VALUE = 40, 100
-_NUMBER = r"\d{1,3}(?:[,\u00a0\u202f]\d{3})+(?!\d)|\d+(?:_\d+)*(?:[.,]\d{1,2}(?![\d,])|(?:\.\d+)*)"
-_VALUE = re.compile(
-    r"`(?P<code>[^`\n]+)`|https?://\S+|\]\([^()]*\)|[\w.-]{1,80}/[\w-]+[./][\w./-]+"
-    r"|(?<![\w-])(?P<name>[A-Z][A-Za-z0-9]*(?:-[A-Z][A-Za-z0-9]*)+|[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)+"
-    r"|[a-z]{2,}(?:[A-Z][a-z0-9]+)+|--[a-z][a-z-]+)"
-    rf"|(?<![\w.#])(?<![A-Za-z]-)(?P<number>{_NUMBER})",
-    re.ASCII,
-)
-_IS_NUMBER = re.compile(rf"(?:{_NUMBER})", re.ASCII)
+_IS_NUMBER = re.compile(rf"(?:{NUMBER})", re.ASCII)
 _PARTS = re.compile(r"[^\W\d][\w-]*|\d+(?:\.\d+)*")
-_COUNTED = re.compile(r"(?:\b(?:lines?|section|issue)|§|\.[a-z]{1,4}:)\s*$", re.IGNORECASE)
-_LAST_WORD = re.compile(r"[^\W\d]+\s?$")
 # A time or a size is often written in a smaller unit in code.
 _UNITS = tuple(
     (re.compile(rf"[\s-]?(?:{unit})(?![a-z])", re.IGNORECASE), factors)
@@ -53,6 +44,15 @@ class Agreement:
     after: str
 
 
+class _Agreed(NamedTuple):
+    """A value, its place in a thread's wording, and the sentences of the plan that have it."""
+
+    value: str
+    thread: str
+    found: re.Match[str]
+    sentences: list[Sentence]
+
+
 def find_unseen(
     agreed: Sequence[Agreement], reading: PlanReading, files: Sequence[FileDiff]
 ) -> tuple[BuildFlag, ...]:
@@ -60,19 +60,16 @@ def find_unseen(
     if not agreed or not _shows_every_line(files):
         return ()
     paths = {wish.name.written for wish in reading.wishes}
-    standing: defaultdict[str, dict[Sentence, int | None]] = defaultdict(dict)
-    for sentence, step in reading.sentences:
-        for value, _ in _values(sentence.text):
-            standing[value][sentence] = step
+    steps = dict(reading.sentences)
     added = "\n".join(line for file in files for _, line in file.added_lines()).lower()
     # Where two threads agreed on one value, the later one is named.
-    brought = {value: (a.thread, found) for a in agreed for value, found in _brought(a)}
+    brought = {each.value: each for each in _standing(agreed, steps)}
     flags = []
-    for value, (thread, found) in brought.items():
+    for value, thread, found, sentences in brought.values():
         is_path = re.split("[:#]", value)[0].removeprefix("./") in paths
-        following = found.string[found.end() : found.end() + _NEAR]
-        if value in standing and not is_path and not _is_seen(value, following, added):
-            sentence = _likest(standing[value], found)
+        following = found.string[found.end() : found.end() + NEAR]
+        if not is_path and not _is_seen(value, following, added):
+            sentence = _likest(sentences, found)
             flags.append(
                 BuildFlag(
                     kind="unseen",
@@ -82,10 +79,28 @@ def find_unseen(
                     quote=sentence.quote,
                     file=sentence.file,
                     line=sentence.line,
-                    step=standing[value][sentence],
+                    step=steps[sentence],
                 )
             )
-    return tuple(flags)
+    # The flag on `LIMIT = 60` speaks for 60.
+    parts = {(f.thread, term) for f in flags for term in terms_of(f.value or "") if term != f.value}
+    return tuple(flag for flag in flags if (flag.thread, flag.value) not in parts)
+
+
+def _standing(agreed: Sequence[Agreement], sentences: Collection[Sentence]) -> Iterator[_Agreed]:
+    """Give the values that threads brought and that the plan still has, in prose or in code."""
+    prose: defaultdict[str, list[Sentence]] = defaultdict(list)
+    for sentence in (each for each in sentences if each.block.kind != "code"):
+        for value, _ in find_values(sentence.text):
+            prose[value].append(sentence)
+    code = CodeTerms(sentences)
+    for each in agreed:
+        for value, found in _brought(each):
+            if value in prose:
+                yield _Agreed(value, each.thread, found, prose[value])
+        for found, holders in code.brought(each.before, each.after):
+            if len(found[0]) <= LONGEST_VALUE and not _is_ruled_out(found):
+                yield _Agreed(found[0], each.thread, found, holders)
 
 
 def _shows_every_line(files: Sequence[FileDiff]) -> bool:
@@ -96,9 +111,9 @@ def _shows_every_line(files: Sequence[FileDiff]) -> bool:
 
 def _brought(agreement: Agreement) -> Iterator[tuple[str, re.Match[str]]]:
     """Give the values that the new wording has and the old one lacked."""
-    old = {value for text in _texts(agreement.before) for value, _ in _values(text)}
+    old = {value for text in _texts(agreement.before) for value, _ in find_values(text)}
     for text in _texts(agreement.after):
-        for value, found in _values(text):
+        for value, found in find_values(text):
             if value not in old and not _is_ruled_out(found):
                 yield value, found
 
@@ -107,31 +122,10 @@ def _texts(markdown: str) -> list[str]:
     return [block.text for block in read_blocks(markdown) if block.kind != "row"]
 
 
-def _values(text: str) -> Iterator[tuple[str, re.Match[str]]]:
-    for found in _VALUE.finditer(text):
-        if found["number"] and _is_a_count_of_the_plan(found):
-            continue
-        value = found[found.lastgroup].strip() if found.lastgroup else ""
-        if 0 < len(value) <= _LONGEST_VALUE:
-            yield value, found
-
-
-def _is_a_count_of_the_plan(found: re.Match[str]) -> bool:
-    """Tell "step 3", "line 40" and a title's own number, none of which belongs in the code."""
-    before = found.string[max(0, found.start() - 16) : found.start()]
-    word = _LAST_WORD.search(before)
-    after = found.string[found.end() : found.end() + 2]
-    if not before.strip("* ") and (
-        after in (". ", ") ") or (found[0].count(".") == 1 and after[1:].isupper())
-    ):
-        return True
-    return bool(_COUNTED.search(before) or (word and cues(word[0]) in ("s", "p")))
-
-
 def _is_ruled_out(found: re.Match[str]) -> bool:
     """Tell a value that the wording rejects or removes, as in "60, not 600"."""
-    before = found.string[max(0, found.start() - _NEAR) : found.start()]
-    after = found.string[found.end() : found.end() + _NEAR]
+    before = found.string[max(0, found.start() - NEAR) : found.start()]
+    after = found.string[found.end() : found.end() + NEAR]
     if puts_verb_last(before + after):
         return bool(re.match(r"[wL]?(?:[TVU]?N|D)", cues(after[:10])))
     clause = re.split(r"[.;。]\s", before)[-1]
@@ -145,7 +139,7 @@ def _is_ruled_out(found: re.Match[str]) -> bool:
 
 def _likest(sentences: Iterable[Sentence], found: re.Match[str]) -> Sentence:
     """Choose the sentence of the plan that is most like the agreed wording."""
-    words = set(found.string[max(0, found.start() - _NEAR) : found.end() + _NEAR].split())
+    words = set(found.string[max(0, found.start() - NEAR) : found.end() + NEAR].split())
     return max(sentences, key=lambda sentence: len(words.intersection(sentence.quote.split())))
 
 
@@ -158,8 +152,8 @@ def _is_seen(value: str, following: str, added: str) -> bool:
             # German and Spanish write 1.800 for 1,800.
             forms.add(value.replace(".", ""))
         return any(_has_number(added, form) for form in forms)
-    # Retry-After may be written RETRY_AFTER, and max_tries maxTries.
-    words = re.split(r"(?<=[^\W_])[-_](?=[^\W_])|(?<=[a-z])(?=[A-Z])", value)
+    # Retry-After may be written RETRY_AFTER, max_tries maxTries, and sha256 SHA-256.
+    words = re.split(r"(?<=[^\W_])[-_](?=[^\W_])|(?<=[a-z])(?=[A-Z\d])", value)
     if _has(added, "[-_]?".join(re.escape(word.lower()) for word in words), r"[^\W_]", r"[^\W_]"):
         return True
     # Code is seldom written just as the plan has it, so each of its names and numbers will do.
@@ -179,7 +173,8 @@ def _plain_number(value: str) -> str | None:
 def _has_number(added: str, number: str) -> bool:
     whole, _, fraction = number.partition(".")
     digits = re.sub(r"\B(?=(?:\d{3})+$)", "[_,']?", whole)
-    ending = rf"\.{fraction}0*" if fraction else r"(?:\.0+)?"
+    # Version 2.5 may be pinned as 2.5.1.
+    ending = rf"\.{fraction}0*(?:\.\d+)?" if fraction else r"(?:\.0+)?"
     return _has(added, digits + ending, r"[a-z0-9]|\d[._]", r"\d|[._]\d|,\d{3}\b")
 
 

@@ -1,7 +1,7 @@
 """Cuts a plan's blocks into sentences, and reads what each says about the files that it names."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 import attrs
 
@@ -42,6 +42,8 @@ class Sentence:
     # The sentence with its paths and code replaced by the stand-ins of cues.py.
     masked: str = ""
     names: tuple[tuple[PathName, Intent], ...] = ()
+    # The names behind each stand-in for a path in `masked`.
+    paths: tuple[tuple[PathName, ...], ...] = ()
     # Which file of a set it is in.
     file: str | None = None
 
@@ -58,7 +60,8 @@ def read_sentences(blocks: Sequence[PlanBlock], finder: NameFinder) -> list[Sent
     sentences: list[Sentence] = []
     for block in blocks:
         if block.kind == "code":
-            sentences += _code(block, finder)
+            naming = list(_code(block, finder))
+            sentences += [*naming, *_other_lines(block, {each.line for each in naming})]
         elif block.kind != "row":
             for sentence in _prose(block, list(finder.spans(block.text))):
                 if sentences and sentences[-1].names and not sentence.names:
@@ -96,9 +99,9 @@ def _prose(block: PlanBlock, spans: list[NameSpan]) -> Iterator[Sentence]:
             part = masked[start:end]
             numbering = _NUMBERING.match(part)
             part = part[numbering.end() :] if numbering else part
-            yield Sentence(
-                block, words, line, not start, part, tuple(_names(part, inside)) if inside else ()
-            )
+            names = tuple(_names(part, inside)) if inside else ()
+            paths = tuple(span.names for span in inside if not span.embedded)
+            yield Sentence(block, words, line, not start, part, names, paths)
         start, line = end, line + text.count("\n", start, end)
 
 
@@ -152,6 +155,13 @@ def _code(block: PlanBlock, finder: NameFinder) -> Iterator[Sentence]:
         intent = Intent.SUBJECT if target else Intent.MENTION
         if pairs := tuple((name, intent) for name in target or finder.existing(line)):
             yield Sentence(block, line.strip(), block.line + offset, not offset, "", pairs)
+
+
+def _other_lines(block: PlanBlock, taken: Collection[int]) -> Iterator[Sentence]:
+    """Give the lines of code that name no file, since a thread may have agreed a value in one."""
+    for line, code in enumerate(block.text.splitlines(), block.line):
+        if code.strip() and line not in taken:
+            yield Sentence(block, code.strip(), line, first=False)
 
 
 def _is_placed(names: tuple[PathName, ...], finder: NameFinder) -> bool:
