@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from consensus_core import Stamp, answers
-from consensus_core.rules.builds.descriptions import MEANINGS
+from consensus_core.rules.builds.descriptions import meaning
 from consensus_tui.render.code_rows import BLANK, BuildRow, code, indented, words
 from consensus_tui.render.phrases import counted, when
 from consensus_tui.render.styled_text import Line, StyledText, label, wrap
@@ -52,7 +52,7 @@ def flag_lines(flag: answers.BuildFlag, width: int) -> Iterator[Line]:
     """Lay out a flag, and the words of the plan that it quotes."""
     kind = StyledText(f"{flag.kind.capitalize()} ", "bad")
     name = label(flag.path or flag.value or "", "strong")
-    yield from wrap([kind, name, StyledText(f": {MEANINGS[flag.kind]}")], width)
+    yield from wrap([kind, name, StyledText(f": {meaning(flag)}")], width)
     if flag.quote:
         quote = [label(f"{findings.source(flag)}: ", "muted"), label(flag.quote, "em")]
         yield from indented(wrap(quote, width - 2), StyledText("  "))

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import click
 
 from consensus_core import answers
-from consensus_core.rules.builds.descriptions import EVIDENCE, MEANINGS
+from consensus_core.rules.builds.descriptions import EVIDENCE, meaning
 from consensus_core.rules.builds.patches import as_patch
 from consensus_tui.shared import output
 
@@ -24,7 +24,7 @@ def say(checked: answers.WorkCheck | answers.BuildReported) -> None:
         click.secho(output.plain(warning.text), fg="yellow")
     for flag in checked.flags:
         kind = click.style(f"{flag.kind.capitalize():<10}", fg="red", bold=True)
-        click.echo(f"{kind} {_line(flag.path or flag.value)}: {MEANINGS[flag.kind]}")
+        click.echo(f"{kind} {_line(flag.path or flag.value)}: {meaning(flag)}")
         if flag.quote:
             output.say(f"{'':<11}{source(flag)}: {output.brief(flag.quote, 200)}", dim=True)
     if not (checked.flags or any(each.kind == "no diff" for each in checked.warnings)):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from flask import Blueprint, render_template, request
 
 from consensus_core import Conflict, NotFound, answers
-from consensus_core.rules.builds.descriptions import EVIDENCE, MEANINGS
+from consensus_core.rules.builds.descriptions import EVIDENCE, meaning
 from consensus_web.page import build_layout, code_lines
 from consensus_web.page.build_layout import Preview
 from consensus_web.page.code_lines import Row
@@ -43,7 +43,7 @@ def build(plan_id: str, thread_id: str) -> str:
         left=leftovers(plan_id) if has_leftovers else None,
         old_diff=old_diff,
         old_files=old_files,
-        meanings=MEANINGS,
+        meaning=meaning,
         evidence=EVIDENCE,
     )
 
@@ -73,7 +73,7 @@ def accept(plan_id: str, thread_id: str) -> str:
         "builds/accept.html",
         review=frame.client.read_build(id=plan_id, thread=thread_id),
         project=frame.project(frame.client.read_plan(id=plan_id).project.id),
-        meanings=MEANINGS,
+        meaning=meaning,
     )
 
 

@@ -4,10 +4,13 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
+import attrs
+
 from consensus_core.rules.builds.agreements import Agreement, find_unseen
 from consensus_core.rules.builds.claims import match_claims
 from consensus_core.rules.builds.coverage import Coverage
 from consensus_core.rules.builds.cues import cues
+from consensus_core.rules.builds.deletions import find_contrary
 from consensus_core.rules.builds.diffs import FileDiff
 from consensus_core.rules.builds.file_sets import read_files
 from consensus_core.rules.builds.incidental import Subjects, is_lock_file, reason_by_kind, stem_of
@@ -67,6 +70,9 @@ def check(
             shown[wish.step][path] = StepFile(path)
             if path not in missing or (missing[path].step is None and wish.step is not None):
                 missing[path] = _flag("missing", path, wish)
+    for wish, file in find_contrary(coverage, by_path):
+        path = wish.name.shown if wish.name.is_folder else file.path
+        missing.setdefault(path, attrs.evolve(_flag("missing", path, wish), status=file.status))
 
     matched, unmatched = match_claims(reading.steps, claims)
     verdicts = list(_judge(work, coverage, reading))
@@ -160,7 +166,7 @@ def _identifiers(reading: PlanReading) -> dict[str, Sentence]:
     return {
         stem_of(dotted or joined): sentence
         for sentence, step in reading.sentences
-        if step is not None and "`" in sentence.text
+        if step is not None and "`" in sentence.text and sentence.block.kind != "code"
         for dotted, joined in _IDENTIFIER.findall(sentence.text)
         if not sentence.names or not dotted
     }

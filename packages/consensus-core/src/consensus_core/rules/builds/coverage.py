@@ -66,10 +66,15 @@ class Coverage:
     def of(self, paths: Iterable[str]) -> dict[Wish, FileWish]:
         """Give the first wish of each kind for the paths of a file."""
         found: dict[Wish, FileWish] = {}
-        for path in map(composed, paths):
-            for wish in (*self._exact.get(path, ()), *self._wide.get(path, ())):
+        for path in paths:
+            for wish in self.about(path):
                 found.setdefault(wish.wish, wish)
         return found
+
+    def about(self, path: str) -> list[FileWish]:
+        """List every wish that covers a path."""
+        path = composed(path)
+        return [*self._exact.get(path, ()), *self._wide.get(path, ())]
 
     def is_in_new_folder(self, path: str) -> bool:
         """Tell whether a file is in a folder that was made for a file that the plan asks for."""

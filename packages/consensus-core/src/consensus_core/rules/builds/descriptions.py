@@ -65,6 +65,15 @@ def work_check(
     )
 
 
+def meaning(flag: BuildFlag) -> str:
+    """Say what happened to a flag's file or value, in words that can follow "was"."""
+    if flag.status == "deleted":
+        return "deleted, though a step asks to change it"
+    if flag.status:
+        return "changed and kept, though a step asks to delete it"
+    return MEANINGS[flag.kind]
+
+
 def pull_request(plan: str, checked: WorkCheck) -> str:
     """Write the plan, its decisions and the check as markdown."""
     parts = [_closed(with_endings(plan.removeprefix(BOM), "\n").strip()), "---"]
@@ -98,7 +107,7 @@ def _flag(flag: BuildFlag) -> str:
     source = _code(flag.file) if flag.file else "The plan"
     quote = f" {source} says: “{_text(flag.quote)}”" if flag.quote else ""
     name = _code(flag.path or flag.value or "")
-    return f"- **{flag.kind.capitalize()}**: {name} was {MEANINGS[flag.kind]}.{quote}"
+    return f"- **{flag.kind.capitalize()}**: {name} was {meaning(flag)}.{quote}"
 
 
 def _step(step: CheckedStep) -> str:

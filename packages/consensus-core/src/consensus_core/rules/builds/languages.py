@@ -381,6 +381,9 @@ DESCRIBING = "document describe mention explain"
 SAVING = "write save log output dump persist"
 EMITTING = "return raise throw emit expose re-export верн возвра"
 VALIDATING = "validate"
+REPLACING = "replac rewrit refactor convert rework"
+# These may stand between "delete" and a file, and leave no doubt that the whole file is meant.
+DISUSED = "old unused obsolete legacy dead deprecated empty entire whole"
 
 LANGUAGES = (
     ENGLISH,

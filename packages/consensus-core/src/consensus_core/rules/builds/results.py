@@ -30,11 +30,14 @@ class BuildFlag:
     An "unseen" flag has a `value` and a `thread`, and any other has a `path`. The `key` depends
     only on the kind and the path or value, so it is the same in every round. The `quote` is the
     plan's markdown, from `line`. In a set, `file` is the path of the file that it quotes.
+    A "missing" flag has a `status` if the build did change the file, but in the opposite way: it
+    deleted a file that was to be changed, or kept one that was to be deleted.
     """
 
     kind: FlagKind
     key: str
     path: str | None = attrs.field(default=None, metadata=SPARSE)
+    status: FileStatus | None = attrs.field(default=None, metadata=SPARSE)
     value: str | None = attrs.field(default=None, metadata=SPARSE)
     thread: str | None = attrs.field(default=None, metadata=SPARSE)
     quote: str = ""
