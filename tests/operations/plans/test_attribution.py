@@ -366,3 +366,74 @@ def test_a_plan_that_changes_after_approval_waits_on_its_reviewers(me, agent, pl
     assert [each.why for each in me.waiting().reviews] == [
         "Claude by User changed it after it was approved"
     ]
+
+
+@pytest.mark.parametrize("accepts", [False, True])
+def test_an_agent_that_writes_its_own_copy_over_a_reviewers_edit_is_flagged(
+    me, agent, plan, accepts
+):
+    if accepts:
+        suggestion = me.thread(id=plan, text="Longer.", edits=[Edit("five", "ten")])
+        me.accept(id=plan, thread=suggestion.id)
+    else:
+        me.write_text(id=plan, edits=[Edit("five", "ten")], revision=1)
+    agent.submit(project="Default", key="k", text=JOBS, revision=2)
+    (change,) = me.sign_off(id=plan, verdict="approve", revision=3).unasked
+    assert (change.undoes, changed(change.shown)) == (True, [("removed", "ten"), ("added", "five")])
+    assert [each.undone for each in me.decisions(project="Default").decisions] == [True] * accepts
+    assert me.unreviewed(id=plan).changes == ()
+
+
+def test_a_reviewer_can_link_a_change_that_undoes_another(me, agent, plan):
+    thread = me.thread(id=plan, text="Put it back.").id
+    me.write_text(id=plan, edits=[Edit("five", "ten")], revision=1)
+    agent.write_text(id=plan, text=JOBS, revision=2)
+    (change,) = me.unreviewed(id=plan).changes
+    me.link_change(id=plan, thread=thread, change=change.id)
+    assert me.unreviewed(id=plan).changes == ()
+
+
+def test_accepting_them_all_skips_a_change_that_the_agent_took_back(me, submit, plan, thread):
+    submit(("five minutes", "ten minutes"))
+    submit(("five minutes", "an hour"))
+    submit()
+    assert me.accept_changed(id=plan, revision=4).threads == ()
+    assert (only(me, plan).undone, only(me, plan).anchor.text) == (True, "five minutes")
+    assert [(c.undoes, "an hour" in c.old) for c in me.unreviewed(id=plan).changes] == [
+        (True, True)
+    ]
+
+
+def test_going_back_is_asked_for_once_the_reviewer_has_replied(me, submit, plan, thread):
+    submit(("five minutes", "ten minutes"))
+    me.reply(id=plan, thread=thread, text="No, it was better before.")
+    submit()
+    assert me.unreviewed(id=plan).changes == ()
+    assert len(me.accept_changed(id=plan, revision=3).threads) == 1
+
+
+@pytest.mark.parametrize(
+    ("mover", "onto", "replies", "standing"),
+    [
+        ("Claude", "answer 429", False, "claimed"),
+        ("Other", "answer 429", False, "claimed"),
+        ("Claude", "answer 429", True, "asked"),
+        (None, "answer 429", False, "asked"),
+        ("Claude", "five", False, "asked"),
+    ],
+)
+def test_an_agent_cannot_make_a_change_asked_by_moving_a_thread_onto_it(
+    me, submit, plan, thread, mover, onto, replies, standing
+):
+    (me.as_service(mover) if mover else me).reanchor(id=plan, thread=thread, anchor=onto)
+    if replies:
+        me.reply(id=plan, thread=thread, text="Yes, there.")
+    submit((onto, "something else"))
+    assert [each.standing for each in me.unreviewed(id=plan).changes] == [standing]
+
+
+def test_nor_by_moving_a_resolved_thread_before_it_applies_it(me, agent, plan, thread):
+    me.resolve(id=plan, thread=thread)
+    agent.reanchor(id=plan, thread=thread, anchor="answer 429")
+    agent.apply(id=plan, thread=thread, outcome="Done.", edits=[Edit("429", "200")], revision=1)
+    assert [each.unasked for each in me.unreviewed(id=plan).changes] == [True]

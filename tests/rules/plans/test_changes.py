@@ -19,12 +19,15 @@ from consensus_core.rules.plans import (
     rounds,
     threads,
 )
+from consensus_core.rules.plans.anchors import place
 from consensus_core.rules.plans.plans import Cause, Lines
 from consensus_core.rules.text.alignment import align
 from consensus_core.rules.text.block_diff import block_diff, block_edits
 from consensus_core.rules.text.edits import Edit
 from consensus_core.rules.text.visible import Span, visible
 from consensus_core.rules.text.words import WORD
+from consensus_core.rules.values import recast
+from support.values import caller
 from support.values.plans import post
 from support.values.rounds import AGENT, History
 
@@ -376,10 +379,25 @@ def test_in_any_markdown_every_word_that_came_or_went_is_in_a_change(pieces, spl
         history.write((history.text, "Start " + "".join(pieces)))
     for found in (history.changes(), changes.changes(history.revisions, 1, len(history.revisions))):
         balance = Counter(WORD.findall(first))
-        for change in found:
+        for change in (each for each in found if not each.undoes):
             balance.update(WORD.findall(change.new))
             balance.subtract(WORD.findall(change.old))
         assert +balance == Counter(WORD.findall(history.text))
+
+
+@settings(max_examples=200)
+@given(
+    st.lists(st.sampled_from(PIECES), min_size=5, max_size=30),
+    st.lists(SPLICES, min_size=1, max_size=3),
+)
+def test_in_any_markdown_an_agent_that_undoes_a_reviewers_words_is_flagged(pieces, splices):
+    history = History(first := "Start " + "".join(pieces))
+    for start, size, new in splices:
+        pieces[start : start + size] = new
+        history.write((history.text, "Start " + "".join(pieces)), by="owner")
+    differs = Counter(WORD.findall(history.text)) != Counter(WORD.findall(first))
+    history.write((history.text, first))
+    assert not differs or any(each.unasked for each in history.changes("owner"))
 
 
 def test_a_card_gets_the_changes_that_its_posts_do_not_show(history):
@@ -428,3 +446,93 @@ def test_a_reworded_item_that_leaves_its_parent_is_shown_as_it_is_written():
     history.comment("t", "five teams")
     history.write(("  - Pages for five", "- Pages for ten"))
     assert [each.in_markup for each in history.changes()] == [True]
+
+
+STEPS = "1. Add the queue\n2. Add the retries\n"
+FAILED = " It is then marked failed."
+
+
+@pytest.mark.parametrize(
+    ("edit", "expected"),
+    [
+        (("sixty", "600"), ("changed", "600", "sixty")),
+        ((FAILED, f"{FAILED} Keep its data."), ("changed", "Keep its data.", "")),
+        ((f"minutes.{FAILED}", "minutes."), ("changed", "", FAILED.strip())),
+        ((END, f"{END}\n{COSTS}\n"), ("removed", COSTS, "")),
+        (("# Jobs\n\nA job", "A job"), ("added", "", "# Jobs")),
+        ((STEPS, "2. Add the retries\n1. Add the queue\n"), ("moved", "", "")),
+    ],
+)
+def test_an_edit_that_an_agent_takes_back_is_flagged_though_nothing_differs(
+    history, edit, expected
+):
+    history.write(edit, by="owner")
+    history.write(("retries = 3", "retries = 4"), by="owner")
+    history.write(edit[::-1])
+    (undoing,) = [each for each in history.changes("owner") if each.standing != "own"]
+    gone, come = (
+        "".join(w.text for w in undoing.words if w.op == op) for op in ("removed", "added")
+    )
+    assert (undoing.kind, gone.strip(), come.strip()) == expected
+    assert undoing.undoes
+    assert undoing.unasked
+
+
+@pytest.mark.parametrize("writer", [AGENT, "owner"])
+def test_taking_back_ones_own_change_is_no_change(history, writer):
+    history.write(("sixty", "600"), by=writer)
+    history.write(("600", "sixty"), by=writer)
+    assert history.changes("owner") == history.changes("another") == ()
+
+
+def test_what_is_undone_and_then_changed_again_is_one_change(history):
+    history.write(("sixty", "600"), by="owner")
+    history.write(("600", "sixty"))
+    history.write(("sixty", "7"))
+    assert [(each.undoes, each.unasked) for each in history.changes("owner")] == [(False, True)]
+
+
+@pytest.mark.parametrize(
+    ("later", "undone"),
+    [
+        (("ten minutes", "five minutes"), True),
+        (("ten", "tenth"), True),
+        (("ten m", "ten whole m"), False),
+    ],
+)
+def test_an_applied_thread_says_when_its_wording_is_lost(history, later, undone):
+    history.comment("t", "five minutes")
+    history.write(("five", "ten"))
+    thread = threads.resolve(history.threads["t"], history.stamp())
+    done = recast(history.stamp(), threads.Applied, shown=thread.replies[-1].change.words)
+    history.threads["t"] = threads.apply(thread, done)
+    history.write(later, by="owner")
+    assert history.threads["t"].undone == undone
+
+
+@pytest.mark.parametrize(("service", "standing"), [("Claude", "claimed"), (None, "asked")])
+def test_a_thread_that_an_agent_moved_only_claims_its_new_passage(history, service, standing):
+    thread = history.comment("t", "five minutes")
+    document = visible(history.text)
+    history.threads["t"] = threads.reanchor(
+        thread, document, place(document, "Roll it out"), caller("root", service), thread.created
+    )
+    history.write(("Roll it out", "Roll it back"))
+    assert [each.standing for each in history.changes()] == [standing]
+
+
+def test_a_link_adds_to_the_change_on_offer_and_an_unlink_puts_all_back(history):
+    history.comment("t", "five minutes")
+    history.write(("five", "ten"), ("marked failed", "dropped"))
+    before, made = history.changes(), offers.made_change(history.threads["t"])
+    parts = links.locate(history.revisions, links.read_id(before[1].id)[2])
+
+    def press(*, link):
+        history.threads["t"] = links.linked(history.threads["t"], parts, history.stamp(), link=link)
+        return offers.made_change(history.threads["t"])
+
+    assert [each.text for each in press(link=True).words if each.op == "added"] == [
+        "ten",
+        "dropped",
+    ]
+    assert (press(link=False), history.changes()) == (made, before)

@@ -5,7 +5,7 @@ from textwrap import indent
 import click
 
 from consensus_core import Invalid, answers
-from consensus_tui.shared import output
+from consensus_tui.shared import changes, output
 from consensus_tui.shared.session import Session, json_option, offset_option, with_session
 
 
@@ -58,4 +58,6 @@ def _say_decision(decision: answers.Decision) -> None:
     # Words that were only added are all in the wording above.
     if any(each.op == "removed" for each in decision.shown):
         output.say_words(decision.shown, "    ")
+    if decision.undone:
+        output.say(f"  {changes.UNDONE}", bold=True)
     output.say()

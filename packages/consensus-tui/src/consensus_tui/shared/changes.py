@@ -97,7 +97,8 @@ def cause(change: Change, whole: answers.WholePlan) -> str:
         others = [each for each in change.by if each != whole.me.speaker] or change.by
         writers = [split_byline(each)[1] or names.get(each, each) for each in others]
         return f"{' and '.join(writers)} {'say' if writers[1:] else 'says'} this is for {threads}"
-    along = f", made along with {threads}" if threads else ""
+    along = ", and undoes an earlier change" * change.undoes
+    along += f", made along with {threads}" if threads else ""
     return f"not asked for{along}{', away from its passage' * change.elsewhere}"
 
 

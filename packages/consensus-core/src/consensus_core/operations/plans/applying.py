@@ -20,6 +20,7 @@ from consensus_core.rules.plans.projects import Project
 from consensus_core.rules.plans.revising import Draft
 from consensus_core.rules.plans.threads import Applied, Reply, Thread
 from consensus_core.rules.plans.views import Summary, ThreadView
+from consensus_core.rules.text.visible import Visible
 from consensus_core.rules.text.word_diff import Words
 from consensus_core.rules.values import recast
 from consensus_core.services.builds import committing
@@ -169,23 +170,27 @@ def _carry_out(
             response = call.compute(responses.to_accepted, new, asking, call.caller.speaker)
         else:
             response = call.compute(responses.to_applied, new, asking, call.caller.speaker)
-        passage = place(new.after, anchor) if anchor else response.passage
         plan, revision = revising.revise(plan, new, call.new_id("rev"), call.stamp)
         revision = attrs.evolve(
             revision, reason="apply", thread=thread.id, causes=(response.cause,)
         )
-        thread = thread.moved_to(new.after, passage)
+        thread = _moved(call, thread.moved_to(new.after, response.passage), new.after, anchor)
         storage.save_revision(call, plan, revision, new, [thread])
         applied = attrs.evolve(
             _applied(call, plan, outcome, response.words), elsewhere=response.exceeds
         )
     else:
         if anchor:
-            document = call.db.plans.document(plan.id)
-            thread = thread.moved_to(document, place(document, anchor))
+            thread = _moved(call, thread, call.db.plans.document(plan.id), anchor)
         made = offers.made_change(thread)
         applied = _applied(call, plan, outcome, made.words if made else ())
     return plan, _record(call, plan, threads.apply(thread, applied))
+
+
+def _moved(call: Call, thread: Thread, document: Visible, anchor: Anchor | str | None) -> Thread:
+    if not anchor:
+        return thread
+    return threads.reanchor(thread, document, place(document, anchor), call.caller, call.now)
 
 
 def _applied(call: Call, plan: Plan, outcome: str, shown: tuple[Words, ...]) -> Applied:

@@ -152,7 +152,8 @@ def reanchor(
     found, document = call.thread(plan, thread), call.db.plans.document(plan.id)
     if found.line_anchor:
         raise Conflict("that thread is on a line of a build, and cannot move into the plan")
-    moved = attrs.evolve(found.moved_to(document, call.compute(place, document, anchor)), former=())
+    span = call.compute(place, document, anchor)
+    moved = attrs.evolve(threads.reanchor(found, document, span, call.caller, call.now), former=())
     return ThreadAnswer(thread=save_thread(call, project, plan, moved, "anchored"))
 
 

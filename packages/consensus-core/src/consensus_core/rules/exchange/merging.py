@@ -225,6 +225,7 @@ def _thread(ours: Thread, theirs: Thread, *, theirs_lead: bool) -> Thread:
         ours,
         anchor=placed.anchor,
         found=placed.found,
+        moved=placed.moved,
         replies=tuple(replies),
         resolved=resolved,
         reopened=not resolved and any(t.reopened or t.resolved for t in (ours, theirs)),

@@ -53,13 +53,14 @@ def attribute(diff: SentenceDiff, thread: Thread, writer: str) -> Attribution:
     is_request = is_agreed(thread, thread.replies[0], writer) and not (
         thread.question or thread.is_on_build
     )
-    asked = {*inside} if is_request else set()
+    asked = {*inside} if is_request and not _is_moved_by_agent(thread, writer) else set()
     suggested = _suggested(diff, thread)
     if (post := offers.suggestion(thread)) and is_agreed(thread, post, writer):
         asked |= suggested
     asked |= {*_layout_for(diff, asked)}
     quotes = (claim.quote for claim in thread.claims if claim.speaker == writer)
-    claimed = suggested.union(*(matching(diff, quote) for quote in quotes)) - asked
+    named = (matching(diff, quote) for quote in quotes)
+    claimed = suggested.union(inside if is_request else (), *named) - asked
     beside = {*inside, *near} - asked - claimed
     return Attribution(*(tuple(sorted(each)) for each in (inside, asked, claimed, beside)))
 
@@ -139,6 +140,15 @@ def shown(diff: SentenceDiff, hunks: Sequence[Hunk]) -> tuple[Words, ...]:
     together = ([diff.hunks[position.hunk] for _, position in run] for _, run in runs)
     spans = (extent(run) for each in together for run in adjoining(diff, each))
     return readable.stacked(*starmap(diff.in_full, spans))
+
+
+def _is_moved_by_agent(thread: Thread, writer: str) -> bool:
+    """Tell whether an agent writes where only an agent put the thread, with no person since."""
+    moved = thread.moved
+    if moved is None or not (writer == moved.speaker or split_byline(writer)[1]):
+        return False
+    later = (each for each in thread.stamps if each.at >= moved.at)
+    return all(each.service or each.speaker == moved.speaker for each in later)
 
 
 def _around(diff: SentenceDiff, passage: Span) -> tuple[list[Hunk], list[Hunk]]:

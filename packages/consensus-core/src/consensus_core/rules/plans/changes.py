@@ -1,11 +1,13 @@
 """What changed between two revisions, and who asked for each change."""
 
+from bisect import insort
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Literal, NamedTuple, TypeAlias
 
 import attrs
 
+from consensus_core.rules.plans import reversals
 from consensus_core.rules.plans.anchors import Found
 from consensus_core.rules.plans.attribution import adjoining, extent, sections
 from consensus_core.rules.plans.pictures import PictureChange
@@ -36,7 +38,8 @@ class Change:
     passages it is next to. `words` compares the markdown, and `shown` the text as it reads;
     `in_markup` says that `shown` misses something. `found` is its place in the later text.
     In a set's changes, `file` and `path` name the file. `picture` is set if a picture changed,
-    and `cells` if the change is within a row of a table.
+    and `cells` if the change is within a row of a table. A change that `undoes` an earlier one is
+    compared with the revision in which that last stood.
     """
 
     kind: Literal["added", "removed", "changed", "moved"]
@@ -61,6 +64,7 @@ class Change:
     path: str | None = attrs.field(default=None, metadata=SPARSE)
     picture: PictureChange | None = attrs.field(default=None, metadata=SPARSE)
     cells: ChangedCells | None = attrs.field(default=None, metadata=SPARSE)
+    undoes: bool = attrs.field(default=False, metadata=SPARSE)
 
     @property
     def is_whole_file(self) -> bool:
@@ -115,21 +119,20 @@ def for_review(
     viewer: str | None,
     known: Reading | None = None,
 ) -> tuple[Change, ...]:
-    """Compare the first revision with the last. An added or removed section is one change."""
+    """Compare the first revision with the last. An added or removed section is one change.
+
+    If an edit or an asked change was taken back unasked, that is listed too, though the first
+    revision and the last agree there.
+    """
     history = Provenance(revisions, threads, known)
-    found = []
-    for section in sections(history.diff, history.diff.changes):
-        parts = [part for each in section for part in _parts(history, each, viewer)]
-        if not section[1:]:
-            found += parts
-            continue
-        for reason, alike in groupby(parts, lambda part: part.reason):
-            run = list(alike)
-            old, new = extent([Hunk(part.old, part.new) for part in run])
-            beside = tuple(dict.fromkeys(thread for part in run for thread in part.beside))
-            found.append(_Part(old, new, reason, beside))
     start, end = revisions[0].revision, revisions[-1].revision
-    return tuple(_change(history.diff, part, start, end) for part in found)
+    parts = _by_section(history, history.diff.changes, viewer)
+    found = [_change(history.diff, part, start, end) for part in parts]
+    for stood, since, blocks in reversals.find(history, revisions, viewer):
+        for part in _by_section(since, blocks, viewer):
+            if (change := _change(since.diff, part, stood, end)).unasked:
+                insort(found, attrs.evolve(change, undoes=True), key=_offset)
+    return tuple(found)
 
 
 def reaches_elsewhere(diff: BlockDiff, cause: Cause) -> bool:
@@ -150,6 +153,25 @@ def reaches_elsewhere(diff: BlockDiff, cause: Cause) -> bool:
     return has_passage and not all(any(map(is_passage, with_neighbours(p))) for p in diff.changed)
 
 
+def _by_section(
+    history: Provenance, blocks: Sequence[BlockChange], viewer: str | None
+) -> Iterator[_Part]:
+    for section in sections(history.diff, blocks):
+        parts = [part for each in section for part in _parts(history, each, viewer)]
+        if not section[1:]:
+            yield from parts
+            continue
+        for reason, alike in groupby(parts, lambda part: part.reason):
+            run = list(alike)
+            old, new = extent([Hunk(part.old, part.new) for part in run])
+            beside = tuple(dict.fromkeys(thread for part in run for thread in part.beside))
+            yield _Part(old, new, reason, beside)
+
+
+def _offset(change: Change) -> int:
+    return change.found.span.start if change.found else 0
+
+
 def _parts(history: Provenance, block: BlockChange, viewer: str | None) -> Iterator[_Part]:
     touches = {hunk: history.reasons(block, hunk) for hunk in block.hunks}
     runs = groupby(block.hunks, lambda hunk: _reason(hunk, touches[hunk], viewer, history))
@@ -163,12 +185,7 @@ def _parts(history: Provenance, block: BlockChange, viewer: str | None) -> Itera
 
 
 def _reason(hunk: Hunk, touches: list[Touch], viewer: str | None, history: Provenance) -> _Reason:
-    def is_own(touch: Touch) -> bool:
-        return (
-            viewer is not None and touch.revision.account == viewer and not touch.revision.service
-        )
-
-    unread = [touch for touch in touches if not (touch.asked or is_own(touch))]
+    unread = [touch for touch in touches if not (touch.asked or touch.is_by(viewer))]
     standing: Standing = "asked" if any(touch.asked for touch in touches) else "own"
     if unread:
         standing = "claimed" if all(touch.claimed for touch in unread) else "unasked"

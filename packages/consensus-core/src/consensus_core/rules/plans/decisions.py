@@ -16,6 +16,7 @@ class Decision:
     """A settled thread: the words and comment that began it, the reply agreed to, what was done.
 
     `wording` is the text that was agreed, as it reads, and `shown` is how it differs from the old.
+    `undone` says that a later revision took that wording out again.
     """
 
     plan: PlanRef
@@ -29,6 +30,7 @@ class Decision:
     at: datetime
     wording: str | None = None
     shown: tuple[Words, ...] = attrs.field(default=(), metadata=SPARSE)
+    undone: bool = attrs.field(default=False, metadata=SPARSE)
 
 
 def agreed_change(thread: Thread) -> tuple[Words, ...]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 
 from consensus_core.rules.plans.threads import ChangeLink, PassageChange, Reply, Thread
 from consensus_core.rules.text.edits import Edit
@@ -11,6 +12,7 @@ from consensus_core.rules.text.readable import sides, stacked, suggested
 from consensus_core.rules.text.source import Source
 from consensus_core.rules.text.visible import Span, Visible
 from consensus_core.rules.text.word_diff import Words
+from consensus_core.rules.text.words import WORD
 from consensus_core.rules.values import recast
 
 ACCEPTED_WORDING = "Accepted the suggested wording."
@@ -68,8 +70,7 @@ def still_to_make(edits: Sequence[Edit], earlier: str, current: str) -> list[Edi
 
 def is_undone(words: tuple[Words, ...], before: str, after: str) -> bool | None:
     """Tell whether a revision took a change back, or made it again. None is for neither."""
-    edit = sides(words)
-    old, new = ([" ".join(line.split()) for line in t.split("\n")] for t in (edit.old, edit.new))
+    old, new = _lines(words)
     came = [after.count(line) - before.count(line) for line in new if line and line not in old]
     went = [before.count(line) - after.count(line) for line in old if line and line not in new]
     if any(count < 0 for count in (*came, *went)):
@@ -77,19 +78,81 @@ def is_undone(words: tuple[Words, ...], before: str, after: str) -> bool | None:
     return False if any(came or went) and all(line in after for line in new) else None
 
 
+def is_lost(words: tuple[Words, ...], before: str, after: str) -> bool | None:
+    """Like `is_undone`, but a rewording around the changed words themselves is neither."""
+    if not (undone := is_undone(words, before, after)):
+        return undone
+    gains = [
+        (each.op, _count(each.text, after) - _count(each.text, before))
+        for each in words
+        if each.op != "same"
+    ]
+    return any(gain < 0 if op == "added" else gain > 0 for op, gain in gains) or None
+
+
+def is_taken_back(thread: Thread, writer: str, before: str, after: str) -> bool:
+    """Tell whether a writer goes back on its own changes for a thread, with nobody asking."""
+    own = takewhile(lambda post: post.speaker == writer, reversed(thread.replies))
+    made = [post.change for post in own if post.change]
+    if not made or thread.undone or not is_undone(made[0].words, before, after):
+        return False
+    old, new = _lines(made[-1].words)
+
+    def alone(line: str, text: str) -> int:
+        return text.count(line) - sum(text.count(each) * each.count(line) for each in new if each)
+
+    # What only added words is taken back once they are gone.
+    return all(alone(line, after) > alone(line, before) for line in old if line and line not in new)
+
+
+def _count(phrase: str, text: str) -> int:
+    """Count a phrase's words in a text, but not as part of longer ones: 60 is not in 600."""
+    pattern = r"\W*".join(map(re.escape, WORD.findall(phrase)))
+    return len(re.findall(rf"(?<![0-9A-Za-z]){pattern}(?![0-9A-Za-z])", text)) if pattern else 0
+
+
+def _lines(words: tuple[Words, ...]) -> tuple[list[str], list[str]]:
+    edit = sides(words)
+    old, new = ([" ".join(line.split()) for line in t.split("\n")] for t in (edit.old, edit.new))
+    return old, new
+
+
 def _latest(thread: Thread, *, with_changes: bool = True) -> Reply | PassageChange | None:
     offer: Reply | PassageChange | None = None
-    events = sorted([*thread.replies, *thread.links, *thread.applies], key=lambda each: each.at)
-    for event in events:
+    events = [*thread.replies, *_standing(thread.links), *thread.applies]
+    for event in sorted(events, key=lambda each: each.at):
         if isinstance(event, Reply):
             offer = event if event.edits else (with_changes and event.change) or offer
         elif isinstance(event, ChangeLink) and event.kind == "link" and with_changes:
-            offer = recast(event, PassageChange, words=event.shown)
+            offer = recast(event, PassageChange, words=_with_link(offer, event))
         elif isinstance(event, ChangeLink):
             offer = None if event.kind == "unlink" and isinstance(offer, PassageChange) else offer
         else:
             offer = None
     return offer
+
+
+def _standing(links: Sequence[ChangeLink]) -> list[ChangeLink]:
+    """Leave out each link that was taken back, and the unlink that did it."""
+    kept: list[ChangeLink] = []
+    for link in links:
+        same = [e for e in kept if (e.revision_id, e.regions) == (link.revision_id, link.regions)]
+        if link.kind == "unlink" and same and all(each.kind == "link" for each in same):
+            kept = [each for each in kept if each not in same]
+        else:
+            kept.append(link)
+    return kept
+
+
+def _with_link(offer: Reply | PassageChange | None, link: ChangeLink) -> tuple[Words, ...]:
+    """Add a linked change to what the same revision changed for the thread."""
+    if isinstance(offer, PassageChange) and offer.revision_id == link.revision_id:
+        return (
+            link.shown
+            if offer.claimed or offer.words == link.shown
+            else stacked(offer.words, link.shown)
+        )
+    return link.shown
 
 
 def _closed_up(text: str, old: str, new: str) -> str:

@@ -32,9 +32,18 @@ class Touch(NamedTuple):
     beside: tuple[str, ...] = ()
     applied: tuple[str, ...] = ()
 
+    def is_by(self, account: str | None) -> bool:
+        """Tell whether a person made it themselves, and not through an agent."""
+        return (
+            account is not None and self.revision.account == account and not self.revision.service
+        )
+
 
 class Provenance:
-    """What touched each hunk between the first and the last of some revisions."""
+    """What touched each hunk between the first and the last of some revisions.
+
+    If there are revisions between those two, `steps` has every hunk of each, oldest first.
+    """
 
     def __init__(
         self,
@@ -51,6 +60,7 @@ class Provenance:
         self._of_new: defaultdict[_Name, list[Touch]] = defaultdict(list)
         self._direct: dict[Hunk, Touch] = {}
         self._reasons: dict[Hashable, list[Touch]] = {}
+        self.steps: list[tuple[Hunk, Touch]] = []
         line = _descent(revisions)
         old = self.diff.old
         for _, revision in pairwise(line):
@@ -91,6 +101,17 @@ class Provenance:
             )
         return self._reasons[alike]
 
+    def sources(self) -> set[tuple[str, Region | None]]:
+        """Give the revision's id and the region of each touch that has a part in some hunk."""
+        distinct = {
+            (change.pair, hunk.kind, hunk.old_keys, hunk.new_keys): (change, hunk)
+            for change in self.diff.changes
+            for hunk in change.hunks
+        }
+        return {
+            (t.revision.id, t.region) for each in distinct.values() for t in self.touches(*each)
+        }
+
     def is_tick(self, hunk: Hunk) -> bool:
         """Tell whether a hunk changes only what a box holds."""
         was, now = slice(*hunk.old), slice(*hunk.new)
@@ -117,6 +138,7 @@ class Provenance:
                 self._direct |= touches
             else:
                 self._record(block, touches)
+                self.steps += touches.items()
         self._blocks = after
 
     def _record(self, block: Hashable, touches: dict[Hunk, Touch]) -> None:
@@ -163,10 +185,11 @@ class _Reasons:
             # With no passage to judge by, as on the whole plan, an apply is its writer's word.
             is_anchored = any(cause.old_lines for cause in revision.causes)
             self._note(revision.thread, "applied" if is_anchored else "claim", step.hunks)
+        self._beside: set[tuple[Hunk, str]] = set()
         for cause in revision.causes:
-            self._note(
-                cause.thread, "beside", self._at(cause.credit.beside if cause.credit else ())
-            )
+            beside = list(self._at(cause.credit.beside if cause.credit else ()))
+            self._beside.update((hunk, cause.thread) for hunk in beside)
+            self._note(cause.thread, "beside", beside)
             self._note(cause.thread, "asked", self._asked_by(cause))
         for thread in threads:
             for link in (each for each in thread.links if each.revision_id == revision.id):
@@ -185,7 +208,7 @@ class _Reasons:
             asked=of("asked", "link"),
             linked=of("link"),
             claimed=of("claim"),
-            beside=of("beside"),
+            beside=tuple(each for each in of("beside", "unlink") if (hunk, each) in self._beside),
             applied=of("applied"),
         )
 

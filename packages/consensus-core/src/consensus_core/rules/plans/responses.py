@@ -42,7 +42,12 @@ class Response:
 
 def to_threads(new: Draft, owed: Sequence[Thread], writer: str) -> list[Response]:
     """Work out a revision's response to each of some threads. `writer` is a byline."""
-    return [_response(new, each, attribution.attribute(new.diff, each, writer)) for each in owed]
+    texts = new.before.text, new.after.text
+    return [
+        _response(new, each, attribution.attribute(new.diff, each, writer))
+        for each in owed
+        if not offers.is_taken_back(each, writer, *texts)
+    ]
 
 
 def to_applied(new: Draft, thread: Thread, writer: str) -> Response:

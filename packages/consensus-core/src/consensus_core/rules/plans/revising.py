@@ -180,11 +180,12 @@ def _clipped(passage: Span, room: Span, words: WordIndex) -> Span:
 def _carried(thread: Thread, alignment: Alignment) -> Thread:
     if thread.span and is_unchanged(alignment, thread.span) and not thread.links:
         return thread.moved_to(alignment.new.visible, follow(alignment, thread.span))
+    texts, undone = (alignment.old.visible.text, alignment.new.visible.text), None
     if change := offers.last_change(thread):
-        undone = offers.is_undone(
-            change.words, alignment.old.visible.text, alignment.new.visible.text
-        )
-        thread = thread if undone is None else attrs.evolve(thread, undone=undone)
+        undone = offers.is_undone(change.words, *texts)
+    elif thread.applied:
+        undone = offers.is_lost(thread.applied.shown, *texts)
+    thread = thread if undone is None else attrs.evolve(thread, undone=undone)
     return (
         thread.moved_to(alignment.new.visible, _place(thread, alignment))
         if thread.anchor

@@ -128,6 +128,8 @@ class Thread:
     undone: bool = attrs.field(default=False, metadata=SPARSE)
     links: tuple[ChangeLink, ...] = attrs.field(default=(), metadata=SPARSE)
     claims: tuple[PendingClaim, ...] = attrs.field(default=(), metadata=HIDDEN, repr=False)
+    # An agent's last move of the thread to other words.
+    moved: Stamp | None = attrs.field(default=None, metadata=HIDDEN, repr=False)
     # The people who were named with @login, and have not replied since.
     mentions: tuple[Mention, ...] = attrs.field(default=(), metadata=HIDDEN, repr=False)
     # The wordings that its passage has had before, to which it returns if they come back.
@@ -193,6 +195,16 @@ def start_on(thread: Thread, document: Visible, span: Span, revision: int) -> Th
     """Give a new thread its passage."""
     quoted = Quoted(document.text[span.start : span.end], revision)
     return attrs.evolve(thread.moved_to(document, span), quoted=quoted)
+
+
+def reanchor(
+    thread: Thread, document: Visible, span: Span, caller: Caller, now: datetime
+) -> Thread:
+    """Move a thread by hand. If an agent takes it outside its passage, that is recorded."""
+    was, moved = thread.span, None if caller.is_person else thread.moved
+    if not (caller.is_person or (was and was.start <= span.start and span.end <= was.end)):
+        moved = caller.stamp(_after(thread, now))
+    return attrs.evolve(thread.moved_to(document, span), moved=moved)
 
 
 def reply(thread: Thread, post: Reply) -> Thread:
@@ -264,7 +276,7 @@ def apply(thread: Thread, applied: Applied) -> Thread:
     """Record that a resolved thread's outcome was carried out."""
     check_applicable(thread)
     applied = attrs.evolve(applied, at=_after(thread, applied.at))
-    return attrs.evolve(thread, applies=(*thread.applies, applied), untouched=None)
+    return attrs.evolve(thread, applies=(*thread.applies, applied), untouched=None, undone=False)
 
 
 def link(thread: Thread, new: ChangeLink) -> Thread:

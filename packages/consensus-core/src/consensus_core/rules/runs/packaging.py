@@ -171,7 +171,8 @@ def _decision(decision: Decision) -> str:
     said = dict.fromkeys([decision.comment, decision.agreed, decision.outcome or ""])
     story = " → ".join(map(_line, filter(None, said)))
     wording = f' Agreed wording: "{_line(decision.wording)}"' if decision.wording else ""
-    return f"- {_line(decision.plan.title)}{quote}: {story}{wording}"
+    undone = " (A later revision undid this.)" * decision.undone
+    return f"- {_line(decision.plan.title)}{quote}: {story}{wording}{undone}"
 
 
 def _summary(plan: Summary) -> str:

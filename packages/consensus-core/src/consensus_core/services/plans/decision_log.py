@@ -62,6 +62,7 @@ def of(call: Call, home: Project, window: Window = _LATEST) -> Decisions:
                 at=thread.resolved.at,
                 shown=(shown := agreed_change(thread)),
                 wording=sides(shown).new if shown else None,
+                undone=thread.undone,
             )
             for plan_id, thread in window.of(settled)
             if thread.resolved and plan_id in plans
