@@ -205,7 +205,7 @@ def test_each_agent_is_guarded_in_its_own_format(me, repo, agent, tool, key):
     assert printed({"command": "ls"}) == ""
     assert "held for a person" in json.loads(printed(FORCED))[key]
     for options, level in ((["--hold-writes"], "writes"), (["--no-guard"], "off")):
-        run("setup", agent, *options)
+        assert ("The guard is off." in run("setup", agent, *options).stdout) == (level == "off")
         assert guard_setup.installed(AGENTS[agent]) == level
 
 

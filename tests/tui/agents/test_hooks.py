@@ -147,6 +147,16 @@ def test_a_verdict_given_after_the_hook_died_reaches_the_next_call(me, repo, giv
     assert (decision(json.loads(said))["behavior"], "Use WAL." in said) == (behavior, True)
 
 
+def test_a_send_back_after_an_approval_reaches_the_next_call(me, repo):
+    event = claude_event(repo, DRAFT)
+    with held("claude", event) as hook:
+        verdict(me, plan := hook.plan(), "approve")
+        assert hook.wait() == 0
+    verdict(me, plan, "revise", "I changed my mind.")
+    said = run("hook", "claude", input=json.dumps(event)).stdout
+    assert (decision(json.loads(said))["behavior"], "changed my mind" in said) == ("deny", True)
+
+
 def test_an_approval_of_another_text_approves_nothing(me, repo):
     with held("claude", claude_event(repo, DRAFT)) as hook:
         plan = hook.plan()

@@ -6,6 +6,7 @@ import pytest
 
 from consensus_core import Edit
 from support import PLAN
+from support.builds import commit
 from support.commands import run, running, until
 
 
@@ -93,6 +94,29 @@ def test_a_verdict_given_while_nothing_waited_is_not_lost(me, file):
     edit(file, "five", "ten")
     assert "Use WAL." in run("review", file, "--wait", status=1).stdout
     assert "ten" in file.read_text()
+
+
+def test_comments_on_the_build_come_with_an_approval_that_is_read_again(me, repo, file):
+    commit(repo, {"cache.py": "MINUTES = 1\n"})
+    with running("review", file, "--wait") as review:
+        me.sign_off(id=(plan := plan_of(review)), verdict="approve", revision=1)
+        assert review.wait() == 0
+    commit(repo, {"cache.py": "MINUTES = 50\n"})
+    run("call", "report_build", f"Id={plan}", "Revision=1", "Commits=HEAD", "--service", "script")
+    assert "A comment on your build" not in run("review", file, "--wait").stdout
+    run("comment", plan, "We said five.", "--at", "cache.py:1")
+    assert "We said five." in run("review", file, "--wait").stdout
+
+
+def test_a_send_back_after_the_agent_had_its_approval_is_not_lost(me, file):
+    with running("review", file, "--wait") as review:
+        me.sign_off(id=(plan := plan_of(review)), verdict="approve", revision=1)
+        assert review.wait() == 0
+    me.sign_off(id=plan, verdict="revise", revision=1, note="I changed my mind.")
+    assert "I changed my mind." in run("review", file, "--wait", status=1).stdout
+    with running("review", file, "--wait") as review:
+        plan_of(review)
+        assert "user sent back revision 1: I changed my mind." in run("show", plan).stdout
 
 
 @pytest.mark.parametrize(

@@ -154,6 +154,18 @@ def test_files_come_go_and_move_while_it_runs(me, repo):
         until(lambda: "Monday" in (repo / "moved/z.md").read_text())
 
 
+def test_a_file_that_is_emptied_leaves_the_set_and_holds_up_no_other(me, repo):
+    folder = write(repo / "spec", {"a.md": PLAN, "b.md": OTHER})
+    with running("review", folder) as review:
+        ids = files_of(me, lead := plan_of(review))
+        write(folder, {"b.md": ""})
+        edit(folder / "a.md", "Friday", "Monday")
+        until(lambda: "Monday" in me.read_plan(id=ids["a.md"]).text)
+        assert [*files_of(me, lead)] == ["a.md"]
+        write(folder, {"b.md": OTHER})
+        until(lambda: files_of(me, lead) == ids)
+
+
 def test_several_files_are_one_review_that_can_take_another(me, repo):
     write(repo, {"a.md": PLAN, "docs/b.md": OTHER, "c.md": DESIGN, "left out.md": WHY})
     lead = opened("a.md", "docs/b.md")

@@ -15,6 +15,7 @@ _FLAGGED = (
     "Change nothing that was not asked for: a change outside the sentence that a comment is on "
     "is flagged to the reviewer."
 )
+_ON_BUILD = "A comment on your build (mend it and report again, or reply with your reason):"
 
 
 def revise(plan: answers.WholePlan, verdict: SignOff, sent: str, *, again: str) -> str:
@@ -58,8 +59,16 @@ def approved(plan: answers.WholePlan, verdict: SignOff) -> str:
 
 
 def approval_notes(plan: answers.WholePlan, verdict: SignOff) -> list[str]:
-    """Give the notes that came with an approval."""
-    return [f"The reviewer's note:\n\n{note}" for note in _notes(plan, verdict)]
+    """Give the notes that came with an approval, and any comments on a build that was reported."""
+    on_build = (
+        t
+        for t in plan.threads
+        if t.waiting_on_me and (t.line_anchor or (t.build and not t.resolved))
+    )
+    return [
+        *(f"The reviewer's note:\n\n{note}" for note in _notes(plan, verdict)),
+        *("\n".join([_ON_BUILD, *_thread(each)]) for each in on_build),
+    ]
 
 
 def went_ahead(plan: answers.WholePlan, revision: int) -> str:

@@ -49,10 +49,12 @@ class Rounds:
     def missed(self) -> Outcome | None:
         """Give a verdict that came after the last run stopped waiting for it."""
         note = self.hook_state.read()
-        if not (note and note.owed) or note.left:
+        if not (note and (note.owed or note.told)) or note.left:
             return None
         with suppress(NotFound):
-            return _outcome(self._session.client.read_plan(id=note.plan), note.text)
+            plan = self._session.client.read_plan(id=note.plan)
+            if note.owed or _is_sent_back_unheard(plan, note):
+                return _outcome(plan, note.text)
         return None
 
     def submit(self, text: str) -> answers.Submitted:
@@ -88,11 +90,9 @@ class Rounds:
     def ask(self, text: str) -> answers.WholePlan:
         """Submit a text, unless it already waits for review or a send-back is still undelivered."""
         note, plan = self.hook_state.read(), self.current()
-        if note and note.owed and plan and not plan.plan.archived:
-            verdict = verdict_on(plan.plan)
-            if (verdict and verdict.verdict == "revise") or (
-                plan.plan.review and note.text == text
-            ):
+        if note and plan and not plan.plan.archived:
+            is_waiting = note.owed and plan.plan.review and note.text == text
+            if is_waiting or _is_sent_back_unheard(plan, note):
                 return plan
         return self._session.client.read_plan(id=self.submit(text).id)
 
@@ -163,6 +163,14 @@ def read_plan_file(path: Path) -> str:
         return data.decode()
     except UnicodeDecodeError as error:
         raise Invalid(f"{path} is not UTF-8 text; save it as UTF-8 ({error.reason})") from None
+
+
+def _is_sent_back_unheard(plan: answers.WholePlan, note: Note) -> bool:
+    """Tell whether a send-back is news to the agent. It may follow a verdict that the agent had."""
+    verdict = verdict_on(plan.plan)
+    if plan.plan.archived or not (verdict and verdict.verdict == "revise"):
+        return False
+    return note.owed or (note.told is not None and verdict.at > note.told)
 
 
 def _outcome(plan: answers.WholePlan, sent: str) -> Outcome | None:

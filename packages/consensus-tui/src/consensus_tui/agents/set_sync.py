@@ -90,8 +90,6 @@ class SetSync:
         for path, text in texts.items():
             was = known[path] if path in known and known[path].id in pins else None
             if not (text.strip() or (was and was.text == text)):
-                if was:  # an editor may empty a file as it saves
-                    limits.required(text, f"some text in {paths[path]}")
                 continue
             stored = self._revision(was.id, pins[was.id]) if was else None
             merged = merge(was.text, stored.text, text) if was and stored else merge("", "", text)

@@ -128,11 +128,10 @@ def _standing(plan: Summary) -> str:
 
 def _show_review(unreviewed: changes.Unreviewed) -> None:
     plan, given = unreviewed.whole, unreviewed.whole.plan.sign_off
-    if given and given.verdict == "revise" and not plan.plan.review:
+    if given and (plan.plan.is_sent_back or (given.note and given.current)):
+        did = "approved" if given.verdict == "approve" else "sent back"
         note = f": {given.note}" if given.note else "."
-        output.say(f"{given.speaker} sent back revision {given.revision}{note}")
-    elif given and given.note and given.current:
-        output.say(f"{given.speaker} approved revision {given.revision}: {given.note}")
+        output.say(f"{given.speaker} {did} revision {given.revision}{note}")
     # An agent's own changes are not news to it.
     if unreviewed.flagged and not plan.me.service:
         diff = hints.command(f"consensus diff {plan.id} --unreviewed")

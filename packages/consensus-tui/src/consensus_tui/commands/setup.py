@@ -55,6 +55,8 @@ def setup(
                     output.say(f"# {change.file}\n{change.rewrite(b'', commands).decode()}")
             else:
                 _set_up(each, commands)
+                if level == "off":
+                    output.say("The guard is off.")
 
 
 def _choose(*, remove: bool, asks: bool) -> list[Agent]:
