@@ -15,10 +15,21 @@ def test_a_held_action_arrives_in_waiting_and_is_blocked_there(page, me, agent):
     expect(card).to_contain_text("Files changed src/auth/login.py")
     expect(page).to_have_title("(1) Waiting on you · Consensus")
     card.get_by_text("Add a note").click()
-    card.get_by_role("textbox").fill("Not on a Friday")
+    page.keyboard.type("Not on a Friday")
     card.get_by_role("button", name="Block").click()
     expect(card).to_have_count(0)
     assert agent.approval_wait(run_id="r1").reason == "user said NO (“Not on a Friday”)"
+
+
+def test_words_that_miss_their_box_press_no_key(page, me, agent):
+    hold(agent)
+    visit(page, "/")
+    page.locator(".approval .why").click()
+    page.keyboard.type("Wait, that is dangerous")
+    expect(page.locator("#notice")).to_have_text("To write, click in a box first.")
+    page.locator(".approval .why").click()
+    page.keyboard.press("b")
+    assert agent.approval_wait(run_id="r1").reason == "user said NO"
 
 
 def test_any_run_id_opens_and_a_models_failure_is_not_shown_as_its_words(page, me, agent, provider):

@@ -266,3 +266,25 @@ def test_an_approval_can_let_the_agent_edit_and_a_go_ahead_is_shown(page, me, ag
     press(dialog, "Approve")
     expect(page.locator("#notice")).to_have_text("Approved.")
     assert me.read_plan(id=plan).plan.sign_off.mode == "accept-edits"
+
+
+def test_an_edit_of_yours_that_the_agent_took_back_is_shown_before_you_approve(
+    page, me, agent, plan
+):
+    me.accept(id=plan, thread=me.thread(id=plan, text="Longer.", edits=[Edit("five", "ten")]).id)
+    agent.write_text(id=plan, text=JOBS, revision=2)
+    visit(page, f"/plans/{plan}")
+    expect(page.locator(".change.flagged")).to_have_count(1)
+    press(page, "Approve")
+    expect(page.locator("#flagged")).to_contain_text("Undoes an earlier change")
+    expect(page.locator("#flagged del")).to_have_text("ten")
+    visit(page, f"/projects/{me.read_plan(id=plan).project.id}/decisions")
+    expect(page.locator(".undone")).to_contain_text("no longer in the text")
+
+
+def test_a_comment_that_you_met_yourself_is_marked_as_done_in_one_step(page, me, plan):
+    thread = me.thread(id=plan, text="Too short.", anchor="five minutes").id
+    me.write_text(id=plan, edits=[Edit("five", "ten")], revision=1)
+    visit(page, f"/plans/{plan}#{thread}")
+    press(page, "Mark as done")
+    expect(page.locator(f"#{thread}")).to_have_attribute("data-state", "applied")

@@ -39,7 +39,7 @@ def test_next_and_previous_go_through_threads_and_changes_in_order(page, me, age
     expect(page.locator("#left > summary")).to_be_focused()
     shown.get_by_role("button", name="Accept the change").click()
     expect(bar.get_by_role("button", name="Approve")).to_be_focused()
-    expect(bar).to_contain_text("Nothing left for you")
+    expect(bar).to_contain_text("Nothing left to read")
     assert following.bounding_box() == place
 
 

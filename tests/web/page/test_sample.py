@@ -22,7 +22,7 @@ def test_a_newcomer_approves_one_sample_and_accepts_the_others_build(page, me):
     expect(dialog.get_by_role("checkbox")).to_have_count(0)
     dialog.get_by_role("button", name="Approve").click()
     expect(page.locator("#stage .stage")).to_have_text("Approved")
-    expect(page.locator("#left > summary")).to_contain_text("Nothing left for you")
+    expect(page.locator("#left > summary")).to_contain_text("Nothing left to read")
     expect(page.locator("#hand-over")).to_be_hidden()
 
     visit(page, "/")
@@ -34,7 +34,7 @@ def test_a_newcomer_approves_one_sample_and_accepts_the_others_build(page, me):
     page.keyboard.press("d")
     page.get_by_label("Reason").fill("Agreed by phone.")
     page.keyboard.press("Enter")
-    expect(page.locator("#left")).to_contain_text("Nothing left for you")
+    expect(page.locator("#left")).to_contain_text("Nothing left to read")
     page.keyboard.press("A")
     page.get_by_role("button", name="Accept the build").click()
     expect(page.locator("#stage .stage")).to_have_text("Built")

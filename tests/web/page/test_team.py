@@ -210,3 +210,5 @@ def test_a_lone_owner_is_warned_of_a_held_action_that_nobody_can_answer(page, me
     expect(warning).to_contain_text("Claude (for User) asks to merge code. Nobody can answer this.")
     teams.gather(me)
     expect(warning).to_have_count(0)
+    visit(page, "/records/r1")
+    expect(page.locator(".held")).to_contain_text("you cannot answer your own request")

@@ -57,8 +57,6 @@ export function reviewBuilds() {
   on("sent", "#accept-build", () => scrollTo(0, 0));
   on("keydown", ".code-line > button", step);
   on("click", "#build a[href^='#']", ({ hash }) => reveal(hash.slice(1)));
-  // The field is there to take the focus only once its fold has opened.
-  on("click", ".dismiss > summary", (summary) => setTimeout(() => one("input", summary.parentNode).focus()));
   addEventListener("hashchange", () => reveal(location.hash.slice(1)));
   hear("refreshed", () => {
     placeDrafts();
