@@ -23,6 +23,8 @@ _DEPTH = "--max-count=500"
 
 def take(repository: Repository, wanted: BuildRange, *, listed: bool = True) -> Snapshot:
     """Take the diff of some work. Its commits are read only with `listed`."""
+    if wanted.earlier_range:
+        wanted = attrs.evolve(wanted, earlier=_named(repository, wanted.earlier_range))
     if wanted.commits:
         base, head = history.ends_of(repository, wanted.commits)
         return _snapshot(repository, wanted, base, head, head, listed=listed)
@@ -56,6 +58,17 @@ def paths_in(repository: Repository, tree: str) -> tuple[str, ...]:
     listed = repository.output("ls-tree", "-r", "-z", "--name-only", tree).split(b"\0")
     names, prefix = diffs.text_of(b"\1".join(listed[:-1])).split("\1"), repository.prefix
     return tuple(name.removeprefix(prefix) for name in names if name and name.startswith(prefix))
+
+
+def _named(repository: Repository, commits: str) -> tuple[BuildCommit, ...]:
+    """Describe the commits of a range, if the repository still has them."""
+    try:
+        base, head = history.ends_of(repository, commits)
+    except NotFound:
+        return ()
+    return history.described(
+        repository, history.log(repository, head, *([f"^{base}"] if base else []))
+    )
 
 
 def _snapshot(

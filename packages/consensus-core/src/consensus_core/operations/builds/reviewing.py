@@ -14,7 +14,7 @@ from consensus_core.rules.access.roles import Right
 from consensus_core.rules.builds import line_anchors, rounds
 from consensus_core.rules.builds.rounds import BuildRound
 from consensus_core.rules.errors import Conflict, Invalid, NotFound
-from consensus_core.rules.plans import threads
+from consensus_core.rules.plans import builds, threads
 from consensus_core.rules.plans.builds import Dismissal, Side
 from consensus_core.rules.plans.plans import Plan
 from consensus_core.rules.plans.threads import Thread
@@ -119,8 +119,9 @@ def _decide(
             plain="that flag has changed since you saw it; look at the build again",
             candidates=keys[:_LISTED],
         )
-    dismissed = [each for each in build.dismissed if each.key != found[0]]
     if reason:
-        dismissed.append(recast(call.stamp, Dismissal, key=found[0], reason=reason))
-    log = attrs.evolve(log, build=attrs.evolve(build, dismissed=tuple(dismissed)))
+        build = builds.dismiss(build, recast(call.stamp, Dismissal, key=found[0], reason=reason))
+    else:
+        build = builds.restore(build, found[0])
+    log = attrs.evolve(log, build=build)
     return reported(save_thread(call, project, plan, rounds.summed_up(log, last), "build"), last)

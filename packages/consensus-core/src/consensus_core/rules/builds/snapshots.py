@@ -84,6 +84,8 @@ class BuildRange:
     commits: str | None = None
     since: datetime | None = None
     earlier: tuple[BuildCommit, ...] = ()
+    # In place of `earlier`, the Commits of a log that has no diff, such as one from 0.1.0.
+    earlier_range: str | None = attrs.field(default=None, metadata=SPARSE)
     last_round: LastRound | None = attrs.field(default=None, metadata=SPARSE)
 
 

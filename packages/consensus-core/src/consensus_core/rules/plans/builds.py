@@ -8,6 +8,7 @@ import attrs
 
 from consensus_core.rules import limits
 from consensus_core.rules.errors import Invalid
+from consensus_core.rules.plans.field_changes import TICK
 from consensus_core.rules.stamps import Stamp
 from consensus_core.rules.wire import HIDDEN, SPARSE
 
@@ -15,6 +16,8 @@ Side: TypeAlias = Literal["old", "new"]
 
 # One or two git revisions. Never a leading hyphen, which git would read as an option.
 _COMMITS = re.compile(r"\w[\w./~^@{}-]{0,199}", re.ASCII)
+_HASH = r"[0-9a-fA-F]{4,64}[~^0-9]*"
+_HASHES = re.compile(rf"{_HASH}(\.{{2,3}}{_HASH})?")
 
 
 @attrs.frozen
@@ -82,6 +85,8 @@ class Build:
     round: int = attrs.field(default=0, metadata=SPARSE)
     flags: int = attrs.field(default=0, metadata=SPARSE)
     dismissed: tuple[Dismissal, ...] = attrs.field(default=(), metadata=SPARSE)
+    # For each flag, the last dismissal that was undone, so that a merge does not bring it back.
+    withdrawn: tuple[Dismissal, ...] = attrs.field(default=(), metadata=SPARSE)
     commit_due: bool = attrs.field(default=False, metadata=SPARSE)
     # Account ids, each with the round that it has marked as reviewed.
     reviewed: tuple[tuple[str, int], ...] = attrs.field(default=(), metadata=HIDDEN, repr=False)
@@ -97,6 +102,28 @@ class Committed:
     error: str | None = None
     at: datetime | None = None
     pending: bool = attrs.field(default=False, metadata=SPARSE)
+
+
+def dismiss(build: Build, new: Dismissal) -> Build:
+    """Dismiss a flag, as later than its earlier dismissals whatever the clock says."""
+    earlier = (x.at + TICK for x in (*build.dismissed, *build.withdrawn) if x.key == new.key)
+    new = attrs.evolve(new, at=max([new.at, *earlier]))
+    return attrs.evolve(build, dismissed=(*(x for x in build.dismissed if x.key != new.key), new))
+
+
+def restore(build: Build, key: str) -> Build:
+    """Undo the dismissal of a flag."""
+    undone = (each for each in build.dismissed if each.key == key)
+    return attrs.evolve(
+        build,
+        dismissed=tuple(each for each in build.dismissed if each.key != key),
+        withdrawn=(*(each for each in build.withdrawn if each.key != key), *undone),
+    )
+
+
+def fixed_commits(build: Build) -> str | None:
+    """Give a build's Commits if they are hashes. A name such as HEAD may have moved since."""
+    return build.commits if build.commits and _HASHES.fullmatch(build.commits) else None
 
 
 def check_commits(commits: str | None) -> str | None:
