@@ -90,8 +90,10 @@ class SqlThreads(Records):
         return [(row.plan, bodies.recall(row.body, Thread)) for row in rows]
 
     def latest_logs(self, plan_ids: Collection[str]) -> dict[str, Thread]:
-        latest = dict(self._rows_among(*_LOGS, plan_ids, field='"build":{'))
-        return {plan_id: bodies.recall(body, Thread) for plan_id, body in latest.items()}
+        rows = self._rows_among(*_LOGS, plan_ids, field='"build":{')
+        logs = [(plan_id, bodies.recall(body, Thread)) for plan_id, body in rows]
+        # A merge may store an older log after a newer one.
+        return dict(sorted(logs, key=lambda each: each[1].created))
 
     def unanswered_gists(
         self,

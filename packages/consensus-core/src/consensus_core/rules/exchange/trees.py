@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import attrs
 
-from consensus_core.rules.exchange import fields, landing, outcomes
+from consensus_core.rules.exchange import fields, landing, outcomes, renumbering
 from consensus_core.rules.exchange.format import FileProject
 from consensus_core.rules.exchange.history import Bundle, History
 from consensus_core.rules.exchange.merging import Union
@@ -58,7 +58,10 @@ def merged(
             changed = tree.received(tree, item, tree.way_back(tree, item))
         if changed:
             trees[item.project] = Tree(tree.project, [*tree.items.values(), *changed])
-    missing = bundle.only({item.id for item in bundle.items} - here.keys())
+    renumbered = renumbering.across((union.after for union in unions), bundle.histories)
+    missing = Bundle(bundle.items, renumbered).only(
+        {item.id for item in bundle.items} - here.keys()
+    )
     missing = landing.adopted(trees[file.id], missing)
     histories = {history.plan.id: history for history in missing.histories}
     found |= {item.id: outcomes.of_new(item, histories.get(item.id)) for item in missing.items}

@@ -9,17 +9,21 @@
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import TypeAlias
 from urllib.parse import quote
 
 import attrs
 
 from consensus_core.rules import limits
 from consensus_core.rules.errors import Conflict, Invalid
-from consensus_core.rules.plans import addresses, identity
+from consensus_core.rules.plans import addresses, identity, plans
 from consensus_core.rules.plans.addresses import Origin
 from consensus_core.rules.plans.pictures import PictureFile
-from consensus_core.rules.plans.plans import Plan, SetFile
+from consensus_core.rules.plans.plans import Plan, RevisionText, SetFile
+
+# Finds a revision by its plan's id and its number.
+FindRevision: TypeAlias = Callable[[str, int], RevisionText | None]
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>&~$]")
 
@@ -81,6 +85,23 @@ def manifest(files: Iterable[SetFile]) -> str:
 def pinned(file: Plan, path: str) -> SetFile:
     """Pin a file as it now stands."""
     return SetFile(id=file.id, path=path, revision=file.revision, progress=file.progress)
+
+
+def only_progress(judged: Plan, old: RevisionText, new: RevisionText, find: FindRevision) -> bool:
+    """Tell whether a verdict holds between two revisions of a plan, or of a set with its files."""
+    was, now = ({pin.id: pin for pin in present(each.files)} for each in (old, new))
+
+    def holds(before: SetFile, after: SetFile) -> bool:
+        if before.revision == after.revision:
+            return True
+        one, other = find(before.id, before.revision), find(after.id, after.revision)
+        return bool(one and other and plans.only_progress(judged, one, other))
+
+    return (
+        {(p.id, p.path) for p in was.values()} == {(p.id, p.path) for p in now.values()}
+        and plans.only_progress(judged, old, new)
+        and all(holds(pin, now[pin.id]) for pin in was.values())
+    )
 
 
 def checked(files: Sequence[SubmittedFile]) -> list[SubmittedFile]:

@@ -21,14 +21,14 @@ def find(call: Call, plan: Plan, thread_id: str | None) -> tuple[Thread, Build]:
 
 def latest(call: Call, plan: Plan) -> Thread | None:
     """Find a plan's latest build log."""
-    return next((each for each in reversed(call.db.threads.of(plan.id)) if each.build), None)
+    return next(iter(_latest_first(call, plan)), None)
 
 
 def still_open(call: Call, plan: Plan, *, for_run: bool) -> Thread | None:
     """Find the log that a report would add a round to. A run's log takes only runs' reports."""
     logs = (
         each
-        for each in reversed(call.db.threads.of(plan.id))
+        for each in _latest_first(call, plan)
         if each.build and not each.resolved and (for_run or not each.build.worked)
     )
     return next(logs, None)
@@ -43,3 +43,9 @@ def line_threads(call: Call, plan: Plan, log: Thread) -> list[Thread]:
     """List the threads on the lines of a build."""
     found = call.db.threads.of(plan.id)
     return [each for each in found if each.line_anchor and each.line_anchor.log == log.id]
+
+
+def _latest_first(call: Call, plan: Plan) -> list[Thread]:
+    """List a plan's logs by their times. A merge may store an older one after a newer."""
+    logs = (each for each in reversed(call.db.threads.of(plan.id)) if each.build)
+    return sorted(logs, key=lambda each: each.created, reverse=True)
