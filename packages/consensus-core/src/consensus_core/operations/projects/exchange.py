@@ -123,7 +123,8 @@ def import_project(
             )
         )
     if mode == "copy":
-        copy = call.compute(landing.as_copy, incoming, call.new_id, call.started)
+        built = imports.with_originals(call, incoming)
+        copy = call.compute(landing.as_copy, incoming, call.new_id, call.started, built)
         return Imported(report=imports.as_new(call, copy, "copy"))
     if here is None:
         return Imported(report=imports.as_new(call, incoming, "new"))
@@ -152,7 +153,8 @@ def _into(call: Call, incoming: Incoming, target: Target, *, preview: bool) -> I
         home = call.project(target.project)
     except NotFound:
         raise Invalid("Into.Project names no project", plain="there is no such project") from None
-    tree, branch = call.tree(home), call.compute(landing.as_branch, incoming, call.new_id)
+    built = imports.with_originals(call, incoming)
+    tree, branch = call.tree(home), call.compute(landing.as_branch, incoming, call.new_id, built)
     parent = landing.place_for(tree, branch, target.parent)
     if not preview:
         return Imported(report=imports.grafted(call, branch, tree, parent))

@@ -105,8 +105,12 @@ def as_copy(history: History) -> History:
         asked=(),
         reviewed=(),
     )
-    builds = tuple(attrs.evolve(each, copied=True) for each in history.builds)
-    return attrs.evolve(history, plan=plan, builds=builds)
+    return with_builds_copied(attrs.evolve(history, plan=plan))
+
+
+def with_builds_copied(history: History) -> History:
+    """Mark a plan's builds as another plan's, so that no code is traced to this one."""
+    return attrs.evolve(history, builds=tuple(attrs.evolve(b, copied=True) for b in history.builds))
 
 
 def _with_new_ids(history: History, new_id: NewId) -> History:

@@ -1,6 +1,6 @@
 """Where an import's items land, and the report of it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime
 from typing import Literal
 
@@ -8,7 +8,7 @@ import attrs
 
 from consensus_core.rules import limits
 from consensus_core.rules.exchange.format import FileProject
-from consensus_core.rules.exchange.history import Bundle, History
+from consensus_core.rules.exchange.history import Bundle, History, with_builds_copied
 from consensus_core.rules.exchange.merging import Diverged, Union
 from consensus_core.rules.exchange.outcomes import MergeOutcome
 from consensus_core.rules.exchange.reading import Incoming
@@ -84,8 +84,13 @@ def copy_name(name: str, now: datetime) -> str:
     return f"Copy of {name}"[: limits.NAME_CHARACTERS - len(dated)] + dated
 
 
-def as_copy(incoming: Incoming, new_id: NewId, now: datetime) -> Incoming:
-    """Give a file's project and items new ids, so that it can stand beside the original."""
+def as_copy(
+    incoming: Incoming, new_id: NewId, now: datetime, known: Collection[str] = ()
+) -> Incoming:
+    """Give a file's project and items new ids, so that it can stand beside the original.
+
+    The plans in `known` have their originals here, which keep the credit for their builds.
+    """
     file, ids = incoming.project, incoming.bundle.fresh_ids(new_id)
     project = attrs.evolve(
         file,
@@ -96,7 +101,7 @@ def as_copy(incoming: Incoming, new_id: NewId, now: datetime) -> Incoming:
         context=ids.get(file.context or ""),
         context_folder=ids.get(file.context_folder or ""),
     )
-    return attrs.evolve(incoming, project=project, bundle=incoming.bundle.renamed(ids))
+    return attrs.evolve(incoming, project=project, bundle=_beside(incoming, known).renamed(ids))
 
 
 def own_project(incoming: Incoming, blank: Project) -> Project:
@@ -133,9 +138,9 @@ def with_states_of(project: Project, file: FileProject, histories: Iterable[Hist
     )
 
 
-def as_branch(incoming: Incoming, new_id: NewId) -> Bundle:
+def as_branch(incoming: Incoming, new_id: NewId, known: Collection[str] = ()) -> Bundle:
     """Make a file's items fit to go into another project: a whole project becomes one folder."""
-    file, bundle = incoming.project, incoming.bundle
+    file, bundle = incoming.project, _beside(incoming, known)
     kept = [item for item in bundle.items if item.shelf != "trash"]
     if not (file.context or file.context_folder):
         return bundle.only({item.id for item in kept}).all_new(new_id)
@@ -232,6 +237,12 @@ def _gains(union: Union) -> MergedPlan:
             len(t.replies) - old_threads[t.id] for t in after.threads if t.id in old_threads
         ),
     )
+
+
+def _beside(incoming: Incoming, known: Collection[str]) -> Bundle:
+    bundle = incoming.bundle
+    histories = (with_builds_copied(h) if h.plan.id in known else h for h in bundle.histories)
+    return Bundle(bundle.items, tuple(histories))
 
 
 def _context_folder(incoming: Incoming) -> str | None:

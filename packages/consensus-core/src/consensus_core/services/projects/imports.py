@@ -8,6 +8,8 @@ import attrs
 
 from consensus_core.kernel.call import Call, attempt
 from consensus_core.ports import Workspace, World
+from consensus_core.rules.builds import fingerprints
+from consensus_core.rules.builds.rounds import BuildRound
 from consensus_core.rules.errors import Conflict, Invalid
 from consensus_core.rules.events import Event
 from consensus_core.rules.exchange import folder, landing, trees
@@ -17,18 +19,33 @@ from consensus_core.rules.exchange.landing import Grafted, ImportedProject, Impo
 from consensus_core.rules.exchange.merging import Union, unite_all
 from consensus_core.rules.exchange.reading import Incoming, read_export
 from consensus_core.rules.exchange.trees import Merge
-from consensus_core.rules.plans import plans
+from consensus_core.rules.plans import plans, sets
 from consensus_core.rules.plans.projects import Project
 from consensus_core.rules.plans.tree import Item, Tree, context_items
 from consensus_core.services.plans import set_files, storage
 from consensus_core.services.projects import creation, staging
 
 _TRIES_OUTSIDE = 3
+# How many of a round's fingerprints are looked up, and how many builds that have them are read.
+_SAMPLE = 20
 
 
 def taken_ids(call: Call, incoming: Incoming) -> list[str]:
     """List a file's items that are here already, on any shelf of any project."""
     return [*_here(call, incoming.bundle)]
+
+
+def with_originals(call: Call, incoming: Incoming) -> frozenset[str]:
+    """Find a file's built plans that are here outside the trash, under their own id or another."""
+    built = [history for history in incoming.bundle.histories if history.builds]
+    here = call.db.projects.find_items(history.plan.id for history in built)
+    in_use = {item.id for item in here.values() if item.shelf != "trash"}
+    projects = [project.id for project in call.db.projects.all()]
+    return frozenset(
+        history.plan.id
+        for history in built
+        if history.plan.id in in_use or any(_is_here(call, x, projects) for x in history.builds)
+    )
 
 
 def needs_mode(problems: Sequence[str], plain: str, modes: Sequence[str]) -> Invalid:
@@ -151,6 +168,13 @@ def _here(call: Call, bundle: Bundle) -> dict[str, Item]:
     return {item.id: found[item.id] for item in bundle.items if item.id in found}
 
 
+def _is_here(call: Call, built: BuildRound, project_ids: Sequence[str]) -> bool:
+    """Tell whether some plan already has the credit for a round."""
+    marks = sorted(fingerprints.of_round(built))[:_SAMPLE]
+    logs = call.db.builds.having(marks, project_ids, _SAMPLE) if marks else []
+    return any(each.at == built.at for log in logs for each in call.db.builds.listed(*log))
+
+
 def _unions(call: Call, bundle: Bundle, project: Project, here: Collection[Item]) -> list[Union]:
     """Merge the plans that both sides have. Only those that change are loaded as a writer."""
     plan_ids = {item.id for item in here if item.kind != "folder"}
@@ -194,14 +218,18 @@ def _is_as_stored(call: Call, history: History) -> bool:
 
 
 def _pin_sets(call: Call, new: Sequence[History], changed: Sequence[History]) -> None:
-    """Bring each set up to date with files that the import changed. Its verdict was on others."""
+    """Bring each set up to date with files that the import changed, which may end its verdict."""
     found = [
         *(history.plan for history in new),
         *(set_files.lead_of(call, history.plan) or history.plan for history in changed),
     ]
     for lead_id in dict.fromkeys(each.id for each in found if each.files):
         if lead := call.db.plans.get(lead_id):
-            storage.pin_files(call, plans.outdated(lead), "Imported")
+            pinned = set_files.revision(call, lead)
+            files = set_files.members(call, lead, sets.present(lead.files))
+            now = attrs.evolve(pinned, files=tuple(sets.pinned(f, pin.path) for pin, f in files))
+            holds = sets.only_progress(lead, pinned, now, call.db.plans.revision)
+            storage.pin_files(call, lead if holds else plans.outdated(lead), "Imported")
 
 
 def _finish(
