@@ -536,3 +536,51 @@ def test_a_link_adds_to_the_change_on_offer_and_an_unlink_puts_all_back(history)
         "dropped",
     ]
     assert (press(link=False), history.changes()) == (made, before)
+
+
+@pytest.mark.parametrize(
+    ("answer", "mends", "flagged"),
+    [
+        ("A job ends after five minutes.", False, True),
+        ("Each batch ends after five minutes.", False, True),
+        ("Each batch ends after ten minutes.", False, False),
+        ("Each batch ends after an hour.", False, False),
+        ("Each batch ends after five minutes.", True, False),
+    ],
+)
+def test_a_comment_on_a_sentence_does_not_cover_undoing_an_edit_of_it(
+    history, answer, mends, flagged
+):
+    history.comment("t", "ends after")
+    history.write(("five", "ten"), by="owner")
+    history.write(("A job ends after ten minutes.", answer))
+    if mends:
+        history.write(("five", "ten"), by="owner")
+    assert [(c.undoes, "ten" in c.old) for c in history.changes("owner") if c.unasked] == [
+        (True, True)
+    ] * flagged
+
+
+@pytest.mark.parametrize(
+    ("made", "later", "undone"),
+    [
+        (("failed", "as stale"), [[("It is then", "Then it is")]], False),
+        (("failed", "as stale"), [[("It is then", "Then it is")], [("as stale", "failed")]], True),
+        (
+            ("failed", "stale"),
+            [[("then marked", "soon marked"), ("Roll it", "If failed, roll it")]],
+            False,
+        ),
+        (("then marked", "never marked"), [[("never", "now"), ("Roll it", "never roll it")]], True),
+        (("then marked", "marked"), [[("It is", "All is"), ("Roll it", "then roll it")]], False),
+        (("failed", "stale"), [[("It is", "All is"), ("stale", "old")], [("old", "stale")]], False),
+        (("then marked", "marked"), [[("is marked", "is then marked")]], True),
+        (("failed.", "failed!"), [[("failed!", "failed.")]], True),
+    ],
+)
+def test_a_change_is_undone_only_if_its_own_words_are(history, made, later, undone):
+    history.comment("t", "It is then marked failed.")
+    history.write(made)
+    for edits in later:
+        history.write(*edits, by="owner")
+    assert history.threads["t"].undone == undone

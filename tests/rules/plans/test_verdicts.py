@@ -14,7 +14,7 @@ from consensus_core.rules.text.edits import Edit
 from consensus_core.rules.text.word_diff import word_diff
 from consensus_core.rules.values import recast
 from support.values import ACCOUNTS, ROLES, caller
-from support.values.plans import applied, plan, post, resolved, stamp, thread
+from support.values.plans import applied, plan, post, resolved, sign_off, stamp, thread
 
 TEAM = Team(ACCOUNTS, ROLES)
 AGENT = "Claude by root"
@@ -161,3 +161,14 @@ def test_a_screen_offers_to_resolve_what_the_role_allows(login, resolves):
         assert [
             abilities.can_resolve("prj", shown(thread(by))) for by in (login, "root")
         ] == resolves
+
+
+def test_a_rounds_earlier_notes_last_until_a_send_back_is_answered():
+    first, second, third = (
+        sign_off(verdict, at, note=f"Note {at}.")
+        for at, verdict in enumerate(("revise", "approve", "revise"))
+    )
+    subject = plan().with_sign_offs(first, second, third)
+    for answered, expected in ((-1, ["Note 0.", "Note 1."]), (0.5, ["Note 1."]), (3, [])):
+        notes = rounds.earlier_notes(attrs.evolve(subject, submitted=stamp(AGENT, answered)))
+        assert [each.note for each in notes] == expected

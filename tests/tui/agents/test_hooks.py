@@ -147,6 +147,21 @@ def test_a_verdict_given_after_the_hook_died_reaches_the_next_call(me, repo, giv
     assert (decision(json.loads(said))["behavior"], "Use WAL." in said) == (behavior, True)
 
 
+def test_every_note_of_a_round_reaches_the_agent_and_only_once(me, repo):
+    event = claude_event(repo, DRAFT)
+    with held("claude", event) as hook:
+        plan = hook.plan()
+    verdict(me, plan, "revise", "Never drop the table.")
+    me.write_text(id=plan, edits=[Edit("Friday", "Monday")], revision=1)
+    verdict(me, plan, "revise", "And use WAL.")
+    shown, said = run("show", plan).stdout, run("hook", "claude", input=json.dumps(event)).stdout
+    assert "user sent back revision 1: Never drop the table." in shown
+    assert "And use WAL.\\n\\nFrom user, who sent back revision 1: Never drop the table." in said
+    with held("claude", claude_event(repo, DRAFT.replace("five", "ten"))) as hook:
+        hook.plan()
+        assert me.read_plan(id=plan).earlier_notes == ()
+
+
 def test_a_send_back_after_an_approval_reaches_the_next_call(me, repo):
     event = claude_event(repo, DRAFT)
     with held("claude", event) as hook:

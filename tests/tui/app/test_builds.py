@@ -208,5 +208,7 @@ async def test_a_log_that_was_stored_before_builds_had_rounds_opens(home):
         await open_build(ui)
         await ui.sees("No stored diff", "Warning: Nothing was checked", "Store carts by account")
         assert "open flag" not in ui.text
-        await ui.press("n", NEXT_FILE, "end", "pageup", "u", "f", "h", "c", "r")
+        for key in ("n", NEXT_FILE, "u", "f", "h", "c"):
+            await ui.press(key, "end", "pageup")
+        await ui.press("r")
         await ui.sees("on the build log")

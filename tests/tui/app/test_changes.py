@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from textual import events
 
 from consensus_core import Edit
 from consensus_core.operations.plans import applying
@@ -63,8 +64,23 @@ async def test_flags_outlast_any_visit_until_the_plan_is_marked(terminal, me, su
         await ui.press("d")
         await ui.sees("not asked for", "for “Too short.”", "your own edit")
         await ui.press("escape", "u")
+        await ui.sees("not asked for", "Mark as reviewed")
+        await ui.press("right", "enter")
         await ui.loses("unasked")
     assert me.read_plan(id=plan).baseline == 3
+
+
+async def test_words_that_miss_their_field_press_no_key(terminal, me, agent, plan, thread):
+    agent.reply(id=plan, thread=thread, text="Ten?", edits=[Edit("five", "ten")])
+    async with terminal(plan) as ui:
+        await ui.press("n")
+        await reads(ui, "Ten?")
+        for letter in "bad":
+            ui.app.post_message(events.Key(letter, letter))
+        await ui.sees("No field is open")
+        assert me.read_plan(id=plan).revision == 1
+        await ui.press("right", "a")
+        await ui.until(lambda: me.read_plan(id=plan).revision == 2)
 
 
 async def test_the_count_is_in_view_wherever_the_text_is_scrolled(terminal, submit):

@@ -30,6 +30,8 @@ async def test_a_set_lists_each_file_and_its_keys_cover_them_all(terminal, me, i
         await ui.press("enter")
         await ui.loses("open thread")
         await ui.press("u")
+        await ui.sees("Mark as reviewed")
+        await ui.press("right", "enter")
         await ui.loses("unasked")
         await ui.loses("new file")
     assert (me.read_set(id=ids.lead).unapplied, me.unreviewed(id=ids.spec).changes) == ((), ())

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 import pytest
 
 from consensus_core import Edit
-from support import PLAN
+from support import PLAN, teams
 from support.commands import run
 
 COSTS = "\n## Costs\n\nAbout 1,800 a month.\n"
@@ -129,3 +129,10 @@ def test_accepting_takes_a_suggestion_unless_told_not_to(me, plan, options, word
     run("reply", plan, 1, "fine", "--service", "Claude")
     assert ("no change" in said("resolve", plan, 1, "--accept", *options)) == bool(options)
     assert f"{word} minutes" in me.read_plan(id=plan).text
+
+
+def test_an_approval_over_anothers_send_back_says_that_it_stands(me, plan):
+    team = teams.gather(me)
+    me.request_review(id=plan, reviewers=["member"])
+    team.member.sign_off(id=plan, verdict="revise", revision=1)
+    assert "send-back stands" in run("sign-off", plan, "approve").stdout

@@ -10,6 +10,7 @@ from consensus_core.rules.plans import rounds
 from consensus_core.rules.plans.threads import Thread
 from consensus_core.rules.text.block_diff import block_edits
 from consensus_tui.shared import hints
+from consensus_tui.shared.changes import judged
 
 _FLAGGED = (
     "Change nothing that was not asked for: a change outside the sentence that a comment is on "
@@ -158,9 +159,8 @@ def _to_do(plan: answers.WholePlan, sent: str) -> list[str]:
 
 
 def _notes(plan: answers.WholePlan, verdict: SignOff) -> list[str]:
-    """Give a verdict's note, and those of the others who judged the same revision."""
-    given = (each.sign_off for each in plan.plan.reviewers if each.login != verdict.by)
-    others = [f"From {each.by}: {each.note}" for each in given if each and each.note]
+    """Give a verdict's note, and those of the round's other verdicts."""
+    others = [f"From {each.by}, who {judged(each)}: {each.note}" for each in plan.earlier_notes]
     return [verdict.note, *others] if verdict.note else others
 
 

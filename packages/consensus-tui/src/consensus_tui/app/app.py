@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from textual import events
 from textual.app import App
 from textual.binding import Binding
 from textual.notifications import SeverityLevel
@@ -17,6 +18,7 @@ from consensus_tui.app.screens.dialogs import Question
 from consensus_tui.app.screens.main import Main
 from consensus_tui.app.screens.picker import Choice, Picker
 from consensus_tui.app.state import AppState, Navigate, background, keys
+from consensus_tui.app.typing_guard import TypingGuard
 from consensus_tui.render.styled_text import StyledText
 from consensus_tui.shared.output import plain
 from consensus_tui.shared.session import Session
@@ -40,7 +42,7 @@ class ConsensusApp(App[None]):
         super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
         self.app_state = AppState(self, session)
         self._alerts = Alerts(self, self.app_state)
-        self._first = plan
+        self._first, self._typing = plan, TypingGuard()
         self._theme_file = session.home.path / "theme"
         self.animation_level = "none"
         with suppress(OSError, ValueError):
@@ -63,6 +65,15 @@ class ConsensusApp(App[None]):
         self._alerts.stop()
         self.app_state.link.close()
         self.app_state.drafts.close()
+
+    async def on_event(self, event: events.Event) -> None:
+        """Drop stray typing, before any binding sees it."""
+        key = event if isinstance(event, events.Key) and not event.is_forwarded else None
+        if key and self._typing.is_stray(key, self.focused or self.screen):
+            self.clear_notifications()
+            self.notify("No field is open, so those keys did nothing.", timeout=3)
+        else:
+            await super().on_event(event)
 
     def notify(  # noqa: D102
         self,

@@ -23,10 +23,7 @@ def decisions(session: Session, *, limit: int, offset: int, as_json: bool) -> No
         _say_decision(each)
     for noted in found.sign_offs:
         given = noted.sign_off
-        did = "approved" if given.verdict == "approve" else "sent back"
-        output.say(
-            f"{noted.plan.title}: {given.speaker} {did} revision {given.revision}", bold=True
-        )
+        output.say(f"{noted.plan.title}: {given.speaker} {changes.judged(given)}", bold=True)
         output.say(f"{indent(given.note, '  ')}\n")
     output.mention_more("--offset", found.next_offset)
     return None if found.decisions or found.sign_offs else output.say("Nothing is decided yet.")

@@ -78,7 +78,8 @@ def approve(
         return output.say_json(counted)
     so_far = f"Counted: {counted.votes_received} of {counted.votes_required}."
     lead = f"Decided: {counted.effective_decision}." if counted.complete else so_far
-    return output.say(f"{lead} {counted.summary}" if counted.resumed else lead)
+    has_more = counted.resumed or counted.overruled
+    return output.say(f"{lead} {counted.summary}" if has_more else lead)
 
 
 @click.group()

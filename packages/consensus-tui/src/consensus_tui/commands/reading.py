@@ -128,10 +128,9 @@ def _standing(plan: Summary) -> str:
 
 def _show_review(unreviewed: changes.Unreviewed) -> None:
     plan, given = unreviewed.whole, unreviewed.whole.plan.sign_off
-    if given and (plan.plan.is_sent_back or (given.note and given.current)):
-        did = "approved" if given.verdict == "approve" else "sent back"
-        note = f": {given.note}" if given.note else "."
-        output.say(f"{given.speaker} {did} revision {given.revision}{note}")
+    last = [given] if given and (plan.plan.is_sent_back or (given.note and given.current)) else []
+    for each in sorted([*plan.earlier_notes, *last], key=lambda verdict: verdict.at):
+        output.say(f"{each.speaker} {changes.judged(each)}{f': {each.note}' if each.note else '.'}")
     # An agent's own changes are not news to it.
     if unreviewed.flagged and not plan.me.service:
         diff = hints.command(f"consensus diff {plan.id} --unreviewed")

@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 
 import attrs
 
-from consensus_core import Change, Client, Thread, answers
+from consensus_core import Change, Client, SignOff, Thread, answers
 from consensus_core.rules.plans import cards, offers
 from consensus_core.rules.stamps import split_byline
 from consensus_core.rules.text.word_diff import Words
@@ -14,6 +14,7 @@ from consensus_tui.shared.output import brief
 from consensus_tui.shared.sets import with_file_threads
 
 UNDONE = "The change that was made for it is no longer in the text."
+STILL_SENT_BACK = "Another reviewer's send-back stands, so it waits for the next round."
 IN_MARKUP = "In the markdown:"
 
 
@@ -100,6 +101,12 @@ def cause(change: Change, whole: answers.WholePlan) -> str:
     along = ", and undoes an earlier change" * change.undoes
     along += f", made along with {threads}" if threads else ""
     return f"not asked for{along}{', away from its passage' * change.elsewhere}"
+
+
+def judged(verdict: SignOff) -> str:
+    """Say what a verdict's giver did, as in "sent back revision 2"."""
+    did = "approved" if verdict.verdict == "approve" else "sent back"
+    return f"{did} revision {verdict.revision}"
 
 
 def tally(changes: Sequence[Change]) -> str:

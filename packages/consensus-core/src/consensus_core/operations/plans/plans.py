@@ -11,9 +11,9 @@ from consensus_core.operations.common import OnlyProject, PlanAnswer, PlanId
 from consensus_core.rules import limits
 from consensus_core.rules.access.roles import Right
 from consensus_core.rules.errors import Invalid
-from consensus_core.rules.plans import baselines, plans, projects
+from consensus_core.rules.plans import baselines, plans, projects, rounds
 from consensus_core.rules.plans.listening import Listening
-from consensus_core.rules.plans.plans import PlanKind
+from consensus_core.rules.plans.plans import PlanKind, SignOff
 from consensus_core.rules.plans.sets import SetRef
 from consensus_core.rules.plans.tree import check_not_context
 from consensus_core.rules.plans.turns import Participant, ThreadSummary
@@ -46,6 +46,7 @@ class WholePlan(PlanAnswer):
 
     `context` marks a project's Readme. `baseline` is the last revision that the caller's account
     gave a verdict on, or marked as reviewed. `set` is given if the plan is a file of one.
+    `earlier_notes` are the other verdicts of this round that came with a note.
     """
 
     me: Me
@@ -57,6 +58,7 @@ class WholePlan(PlanAnswer):
     baseline: int | None = attrs.field(default=None, metadata=SPARSE)
     set: SetRef | None = attrs.field(default=None, metadata=SPARSE)
     listening: Listening | None = attrs.field(default=None, metadata=SPARSE)
+    earlier_notes: tuple[SignOff, ...] = attrs.field(default=(), metadata=SPARSE)
 
 
 @operation("GET /api/plans", who=Right.READ, runs="tool")
@@ -124,6 +126,7 @@ def read_plan(call: Call, *, id: PlanId) -> WholePlan:
         baseline=baselines.of(plan, call.caller.account.id),
         set=set_files.reference(call, plan),
         listening=listeners.status(call, plan),
+        earlier_notes=rounds.earlier_notes(plan),
     )
 
 

@@ -2,17 +2,15 @@
 
 import re
 from collections.abc import Sequence
-from itertools import takewhile
 
 from consensus_core.rules.plans.threads import ChangeLink, PassageChange, Reply, Thread
 from consensus_core.rules.text.edits import Edit
 from consensus_core.rules.text.lines import BOM, with_endings
 from consensus_core.rules.text.nearest import occurrences
-from consensus_core.rules.text.readable import sides, stacked, suggested
+from consensus_core.rules.text.readable import stacked, suggested
 from consensus_core.rules.text.source import Source
 from consensus_core.rules.text.visible import Span, Visible
 from consensus_core.rules.text.word_diff import Words
-from consensus_core.rules.text.words import WORD
 from consensus_core.rules.values import recast
 
 ACCEPTED_WORDING = "Accepted the suggested wording."
@@ -66,55 +64,6 @@ def still_to_make(edits: Sequence[Edit], earlier: str, current: str) -> list[Edi
         return now.count(new) > before.count(new) and _lies_inside(old, new, now)
 
     return [edit for edit in edits if not is_made(edit)]
-
-
-def is_undone(words: tuple[Words, ...], before: str, after: str) -> bool | None:
-    """Tell whether a revision took a change back, or made it again. None is for neither."""
-    old, new = _lines(words)
-    came = [after.count(line) - before.count(line) for line in new if line and line not in old]
-    went = [before.count(line) - after.count(line) for line in old if line and line not in new]
-    if any(count < 0 for count in (*came, *went)):
-        return True
-    return False if any(came or went) and all(line in after for line in new) else None
-
-
-def is_lost(words: tuple[Words, ...], before: str, after: str) -> bool | None:
-    """Like `is_undone`, but a rewording around the changed words themselves is neither."""
-    if not (undone := is_undone(words, before, after)):
-        return undone
-    gains = [
-        (each.op, _count(each.text, after) - _count(each.text, before))
-        for each in words
-        if each.op != "same"
-    ]
-    return any(gain < 0 if op == "added" else gain > 0 for op, gain in gains) or None
-
-
-def is_taken_back(thread: Thread, writer: str, before: str, after: str) -> bool:
-    """Tell whether a writer goes back on its own changes for a thread, with nobody asking."""
-    own = takewhile(lambda post: post.speaker == writer, reversed(thread.replies))
-    made = [post.change for post in own if post.change]
-    if not made or thread.undone or not is_undone(made[0].words, before, after):
-        return False
-    old, new = _lines(made[-1].words)
-
-    def alone(line: str, text: str) -> int:
-        return text.count(line) - sum(text.count(each) * each.count(line) for each in new if each)
-
-    # What only added words is taken back once they are gone.
-    return all(alone(line, after) > alone(line, before) for line in old if line and line not in new)
-
-
-def _count(phrase: str, text: str) -> int:
-    """Count a phrase's words in a text, but not as part of longer ones: 60 is not in 600."""
-    pattern = r"\W*".join(map(re.escape, WORD.findall(phrase)))
-    return len(re.findall(rf"(?<![0-9A-Za-z]){pattern}(?![0-9A-Za-z])", text)) if pattern else 0
-
-
-def _lines(words: tuple[Words, ...]) -> tuple[list[str], list[str]]:
-    edit = sides(words)
-    old, new = ([" ".join(line.split()) for line in t.split("\n")] for t in (edit.old, edit.new))
-    return old, new
 
 
 def _latest(thread: Thread, *, with_changes: bool = True) -> Reply | PassageChange | None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import attrs
 
-from consensus_core.rules.plans import attribution, links, offers, revising, threads
+from consensus_core.rules.plans import attribution, links, offers, revising, threads, undoing
 from consensus_core.rules.plans.attribution import Attribution
 from consensus_core.rules.plans.links import Located
 from consensus_core.rules.plans.plans import Cause, Region, Revision
@@ -46,7 +46,7 @@ def to_threads(new: Draft, owed: Sequence[Thread], writer: str) -> list[Response
     return [
         _response(new, each, attribution.attribute(new.diff, each, writer))
         for each in owed
-        if not offers.is_taken_back(each, writer, *texts)
+        if not undoing.is_taken_back(each, writer, *texts)
     ]
 
 

@@ -6,7 +6,7 @@ from functools import cached_property
 import attrs
 
 from consensus_core.rules import limits
-from consensus_core.rules.plans import offers, plans, ticks
+from consensus_core.rules.plans import offers, plans, ticks, undoing
 from consensus_core.rules.plans.anchors import carry
 from consensus_core.rules.plans.attribution import Attribution, attribute, extent, regions
 from consensus_core.rules.plans.plans import Cause, Credit, Lines, Plan, RevisionText
@@ -180,12 +180,10 @@ def _clipped(passage: Span, room: Span, words: WordIndex) -> Span:
 def _carried(thread: Thread, alignment: Alignment) -> Thread:
     if thread.span and is_unchanged(alignment, thread.span) and not thread.links:
         return thread.moved_to(alignment.new.visible, follow(alignment, thread.span))
-    texts, undone = (alignment.old.visible.text, alignment.new.visible.text), None
-    if change := offers.last_change(thread):
-        undone = offers.is_undone(change.words, *texts)
-    elif thread.applied:
-        undone = offers.is_lost(thread.applied.shown, *texts)
-    thread = thread if undone is None else attrs.evolve(thread, undone=undone)
+    change = offers.last_change(thread)
+    if words := change.words if change else thread.applied and thread.applied.shown:
+        undone = undoing.is_undone(words, alignment.old.visible.text, alignment.new.visible.text)
+        thread = thread if undone is None else attrs.evolve(thread, undone=undone)
     return (
         thread.moved_to(alignment.new.visible, _place(thread, alignment))
         if thread.anchor

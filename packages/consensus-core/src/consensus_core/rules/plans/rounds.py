@@ -99,6 +99,19 @@ def verdict_on(plan: Plan) -> SignOff | None:
     return given if given and (given.current or given.verdict == "revise") else None
 
 
+def earlier_notes(plan: Plan) -> tuple[SignOff, ...]:
+    """List the verdicts with a note, beside the last, since a send-back was last answered."""
+    answer = plan.submitted or plan.requested
+    answered = [
+        v.at for v in plan.sign_offs if v.verdict == "revise" and answer and v.at < answer.at
+    ]
+    return tuple(
+        each
+        for each in plan.sign_offs
+        if each.note and each != plan.sign_off and not (answered and each.at <= answered[-1])
+    )
+
+
 def built_on(sent: str, seen: str, text: str, quotes: Sequence[str]) -> str:
     """Work out the base of a text whose writer had `sent` one version and since `seen` another.
 

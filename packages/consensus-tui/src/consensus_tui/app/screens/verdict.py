@@ -17,7 +17,7 @@ from consensus_tui.app.screens.notes import NoteDialog
 from consensus_tui.app.state import AppState, Reloader, background, keys
 from consensus_tui.app.widgets.lines import Pager
 from consensus_tui.render.phrases import counted, listing
-from consensus_tui.shared.changes import Unreviewed, tally
+from consensus_tui.shared.changes import STILL_SENT_BACK, Unreviewed, tally
 from consensus_tui.shared.output import plain
 
 _THREADS_NAMED = 4
@@ -112,6 +112,8 @@ class SignOffDialog(NoteDialog[str]):
         names = self._app_state.overview.names
         answer = from_wire(sent, answers.SignedOff)
         awaited = [names.get(each, each) for each in answer.awaited]
+        if awaited and answer.plan.is_sent_back:
+            return f"You approved. {STILL_SENT_BACK}"
         if awaited:
             return f"You approved. It still waits for {', '.join(awaited)}."
         did = "Approved" if self._verdict == "approve" else "Sent back"

@@ -201,7 +201,9 @@ class Review(PlanView):
             self._mark(found.diff.to)
 
     def action_mark_reviewed(self) -> None:
-        if self.changes:
+        if self.changes and self.changes.unreviewed.flagged:
+            self.action_show_changes()  # some may be off the screen
+        elif self.changes:
             self._mark(self.changes.unreviewed.diff.to)
 
     @background

@@ -82,6 +82,7 @@ async function include({ form }) {
 function sayOutcome({ dataset: { verdict, names } }, { detail: { answer } }) {
   const awaited = answer.Awaited.map((login) => JSON.parse(names)[login] ?? login);
   if (verdict !== "approve") notify("Sent back.");
+  else if (answer.Plan.Stage === "sent-back") notify("Your approval is recorded, but another reviewer's send-back stands.");
   else notify(awaited.length ? `Your approval is recorded. The plan still waits for ${awaited.join(", ")}.` : "Approved.");
 }
 
