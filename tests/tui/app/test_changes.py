@@ -78,7 +78,7 @@ async def test_words_that_miss_their_field_press_no_key(terminal, me, agent, pla
         for letter in "bad":
             ui.app.post_message(events.Key(letter, letter))
         await ui.sees("No field is open")
-        assert me.read_plan(id=plan).revision == 1
+        assert (me.read_plan(id=plan).revision, ui.text.count("No field")) == (1, 1)
         await ui.press("right", "a")
         await ui.until(lambda: me.read_plan(id=plan).revision == 2)
 

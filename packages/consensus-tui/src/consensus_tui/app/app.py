@@ -69,11 +69,10 @@ class ConsensusApp(App[None]):
     async def on_event(self, event: events.Event) -> None:
         """Drop stray typing, before any binding sees it."""
         key = event if isinstance(event, events.Key) and not event.is_forwarded else None
-        if key and self._typing.is_stray(key, self.focused or self.screen):
-            self.clear_notifications()
-            self.notify("No field is open, so those keys did nothing.", timeout=3)
-        else:
+        if not (key and self._typing.is_stray(key, self.focused or self.screen)):
             await super().on_event(event)
+        elif self._typing.dropped == 1:
+            self.notify("No field is open, so those keys did nothing.", timeout=3)
 
     def notify(  # noqa: D102
         self,

@@ -14,6 +14,8 @@ class TypingGuard:
 
     def __init__(self) -> None:
         self._until = 0.0
+        # How many keys of this run were stray.
+        self.dropped = 0
 
     def is_stray(self, event: events.Key, focused: Widget) -> bool:
         """Tell whether a key goes on with words that no field is taking."""
@@ -21,6 +23,7 @@ class TypingGuard:
             self._until = 0.0
             return False
         goes_on = time.monotonic() < self._until
+        self.dropped = self.dropped + 1 if goes_on else 0
         if goes_on or event.key not in focused.screen.active_bindings:
             self._until = time.monotonic() + _TYPING_SECONDS
         return goes_on
