@@ -83,7 +83,8 @@ def test_with_no_options_a_label_loses_only_its_markdown(written, label):
 
 @pytest.mark.parametrize(
     "thinking",
-    ["<think>\n{}\n</think>", "{}\n</think>\n", "[THINK]{}[/THINK]", "{}<|end|><|channel|>final<|message|>"],
+    ["<think>\n{}\n</think>", "{}\n</think>\n", "[THINK]{}[/THINK]", "{}<|end|><|channel|>final<|message|>",
+     "<reasoning>{}</reasoning>", "<thought>{}</thought>", "<THINK>{}</THINK>", "{}\n</Reasoning>\n"],
 )  # fmt: skip
 def test_a_stance_that_was_only_thought_of_is_no_vote(thinking):
     thought = thinking.format(stance("SQL"))
@@ -101,7 +102,13 @@ def test_a_member_may_speak_of_the_tags():
     [
         f"{stance('SQL')}\nOn reflection:\nSTANCE: Redis",
         stance("Redis", "medium-high"),
+        stance("Redis", "High - Medium"),
+        stance("Redis", "medium\u2013high"),
+        stance("Redis", "low\u2011to\u2011medium"),
         stance("Redis", "high or low"),
+        stance("Redis", "high", "No other option will do"),
+        stance("Redis | SQL"),
+        stance("Redis, or else abstain"),
         stance("Redis", "highly doubtful"),
         stance("Redis", "high", "not really"),
         "STANCE: Redis | SQL | abstain",

@@ -58,3 +58,16 @@ def test_a_models_thinking_is_left_out_even_if_it_is_cut_off():
 def test_tagged_lines_are_read_in_any_dress_and_none_is_none():
     text = "- **Objection:** Too slow\nOBJECTION: None.\nMy objection: aside\n2. objection: Costly"
     assert stances.tagged(text, "objection") == ["Too slow", "Costly"]
+
+
+@pytest.mark.parametrize("options", [(), ("Redis", "SQL")])
+@pytest.mark.parametrize(
+    "label", ["I abstain", "Abstain (not enough information)", "Abstention", "N/A", "Undecided"]
+)
+def test_an_abstention_in_other_words_is_no_option(label, options):
+    assert stances.read(stance(label), options) == ("abstain", "low", False)
+
+
+def test_an_option_that_was_given_is_never_taken_for_an_abstention():
+    options = ["Abstain from caching", "Undecided"]
+    assert [stances.read(stance(each), options).label for each in options] == options

@@ -99,6 +99,8 @@ def _gathered(own: Mapping[str, _Field]) -> Written:
     rest = [own[kind].value if kind in own else None for kind in _ORDER[1:]]
     if len(own) == 1 and len(values := [*filter(str.strip, unnamed)]) == len(rest):
         rest = [*values]  # STANCE: Redis | high | no
+    elif any(re.search(r"[^\W_]", each) and ":" not in each for each in unnamed):
+        label = own["stan"].value  # STANCE: Redis | SQL, which names no one option
     start, end = min(f.start for f in own.values()), max(f.end for f in own.values())
     label = label.strip().removesuffix("(").rstrip()
     return Written(start, end, label, rest[0], rest[1], own["stan"].stands_apart)

@@ -8,7 +8,7 @@ import re
 from collections.abc import Sequence
 from typing import Literal, NamedTuple, TypeAlias, get_args
 
-from consensus_core.rules.councils import labels, stance_formats
+from consensus_core.rules.councils import labels, stance_context, stance_formats
 from consensus_core.rules.councils.stance_formats import Written
 from consensus_core.rules.wire import Json
 
@@ -19,17 +19,31 @@ ABSTAIN = "abstain"
 _THINKING = re.compile(
     r"(?<!`)(?:<think(?:ing)?>.*?(?:</think(?:ing)?>|\Z)|\[THINK\].*?(?:\[/THINK\]|\Z))", re.DOTALL
 )
+# `spoken` leaves these in, since a reviewer's yes must be held if words in them take it back.
+_TAGS = "think|thinking|thoughts?|reasoning|reflection|scratchpad|seed:think"
+_MUSING = re.compile(
+    rf"(?<!`)(?:<({_TAGS})>.*?(?:</\1>|\Z)|\[({_TAGS})\](?!\().*?(?:\[/\2\]|\Z))",
+    re.DOTALL | re.IGNORECASE,
+)
 # Some chat templates open the thinking themselves, so that the answer holds only its end.
-_THINKING_ENDS = re.compile(r"^</think>|</think>$|<\|channel\|>final<\|message\|>", re.MULTILINE)
-# A value with a second after it, as in "high|med|low", is the form itself, copied out.
-_VALUE = r"[\W_]*({0})(?![^\W_])(?![*_`]*(?: ?[|/] ?|-| or | to )(?:{0})(?![^\W_]))"
+_THINKING_ENDS = re.compile(
+    rf"^</(?:{_TAGS})>|</(?:{_TAGS})>\r?$|<\|channel\|>final<\|message\|>|<\|end_of_thought\|>",
+    re.MULTILINE | re.IGNORECASE,
+)
+# A value with a second after it is a range, as "medium-high" is, or the form itself, copied out.
+_VALUE = r"[\W_]*({0})(?![^\W_])(?![\W_]{{1,9}}(?:(?:to|or|and)[\W_]{{1,9}})?(?:{0})(?![^\W_]))"
 _LEVELS: dict[str, Confidence] = {
     "high": "high", "very high": "high", "medium": "med", "med": "med", "moderate": "med",
     "low": "low", "very low": "low",
 }  # fmt: skip
 _ANSWERS = {"yes": True, "true": True, "no": False, "false": False, "none": False}
 _CONFIDENCE = re.compile(_VALUE.format("|".join(_LEVELS)))
-_DEALBREAKER = re.compile(_VALUE.format("|".join(_ANSWERS)))
+# "No other option will do" starts with a no, and means yes.
+_DEALBREAKER = re.compile(_VALUE.format("|".join(_ANSWERS)) + r"(?! (?:other|alternative))")
+_ABSTAINS = re.compile(
+    r"(?:i (?:(?:will|must|would|choose to|am) )?)?abst(?:ain(?:s|ed|ing)?|ention)\b"
+    r"|(?:n/a|undecided|unsure|not sure|no (?:opinion|position|stance|vote))(?: ?[(,:;].*)?$"
+)
 _EMPTY_FENCE = re.compile(r"^[ \t]*```\w*\s*```[ \t]*$", re.MULTILINE)
 _LONGEST_LABEL = 120
 
@@ -71,25 +85,32 @@ def spoken(text: str) -> str:
 
 def after_thinking(text: str) -> str:
     """Give a member's answer, even if only the end of its thinking is marked."""
-    return _THINKING_ENDS.split(spoken(text))[-1].strip()
+    return _THINKING_ENDS.split(_MUSING.sub("", spoken(text)))[-1].strip()
 
 
 def read(text: str, options: Sequence[str] = ()) -> Stance | None:
-    """Read a text's last stance. If there are options, it must name one or abstain."""
-    later: set[str] = set()
-    for written in reversed(stance_formats.find(after_thinking(text))):
-        label = _label(written.label, options)
-        if label == ABSTAIN or written.confidence is not None or written.dealbreaker is not None:
-            # A later line that names another answer, and no more, leaves the vote in doubt.
-            return _whole(label, written) if label and later <= {option(label)} else None
-        if label and written.stands_apart:
-            later.add(option(label))
-    return None
+    """Read a member's own stance. If there are options, it must name one or abstain.
+
+    Stances that disagree are no vote, unless the last is marked as final.
+    """
+    said = after_thinking(text)
+    found = [(each, _label(each.label, options)) for each in _without_asides(said)]
+    votes = [(each, label) for each, label in found if label == ABSTAIN or _has_values(each)]
+    if all(stance_context.is_reported(said, each) for each, _ in votes):
+        return None
+    last, label = votes[-1]
+    if not (label and (stance := _whole(label, last))):
+        return None
+    # A later line that names another answer, and no more, leaves the vote in doubt too.
+    rivals = [(each, name) for each, name in found if each.start > last.start and each.stands_apart]
+    if stance_context.is_reported(said, last) or not stance_context.is_final(said, last):
+        rivals += [each for each in votes[:-1] if not stance_context.is_cited(said, each[0])]
+    return None if any(_differs(stance, name, each) for each, name in rivals if name) else stance
 
 
 def without_stance(text: str) -> str:
     """Give a text's words, without its stance."""
-    found = stance_formats.find(text)
+    found = _without_asides(text)
     whole = [each for each in found if each.confidence or each.dealbreaker] or [
         each for each in found if _label(each.label, ()) == ABSTAIN
     ]
@@ -123,13 +144,29 @@ def tagged(text: str, keyword: str) -> list[str]:
     return [each for each in found if option(each) not in ("", "none", "n/a", "nothing")]
 
 
+def _without_asides(text: str) -> list[Written]:
+    return [each for each in stance_formats.find(text) if not stance_context.is_aside(text, each)]
+
+
+def _has_values(written: Written) -> bool:
+    return written.confidence is not None or written.dealbreaker is not None
+
+
+def _differs(stance: Stance, label: str, written: Written) -> bool:
+    other = _whole(label, written) or stance
+    return option(label) != stance.option or other._replace(label=stance.label) != stance
+
+
 def _label(written: str, options: Sequence[str]) -> str | None:
     bare = labels.bare(written)
     if option(bare) == ABSTAIN:
         return ABSTAIN
-    if options:
-        return labels.match(written, options)
-    return bare if option(bare) not in ("", "label") and len(bare) <= _LONGEST_LABEL else None
+    if named := labels.match(written, options):
+        return named
+    if _ABSTAINS.match(option(bare)):
+        return ABSTAIN
+    is_unclear = option(bare) in ("", "label") or "|" in bare or ABSTAIN in option(bare)
+    return None if options or is_unclear or len(bare) > _LONGEST_LABEL else bare
 
 
 def _whole(label: str, written: Written) -> Stance | None:
