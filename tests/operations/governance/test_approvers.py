@@ -121,7 +121,10 @@ def test_an_approval_that_loses_an_approver_says_that_it_cannot_be_finished(me, 
     held = team.bot.approval_wait(run_id="r1", wait=0)
     assert (held.decision, held.approval.notice) == (
         "REQUIRE_HUMAN",
-        "This needs 2 answers, and only 1 can be given. Name another approver in the board's policy.",
+        (
+            "Not every approver of this board can answer: member's account was deleted. "
+            "This needs 2 answers, and only 1 can be given. Name another approver in the board's policy."
+        ),
     )
 
 

@@ -255,6 +255,37 @@ def test_after_a_crash_a_run_goes_on_from_its_checkpoint(database, receiver, sho
     assert first == second
 
 
+def test_an_agent_that_is_suspended_in_the_middle_of_a_run_takes_no_later_action(me, receiver):
+    me.destination_save(name="hook", kind="webhook", url=receiver.url)
+    me.agent_register(id="bot", name="Bot", kind="internal", scopes=[])
+    flow = workflow(me, node("tell", "action", action="webhook", destination="hook"), making())
+    receiver.free.clear()
+    run = me.as_agent("bot").workflow_run(workflow_id=flow, wait=0)
+    until(lambda: receiver.got)
+    me.agent_suspend(id="bot")
+    receiver.free.set()
+    assert ended(me, run.id)["result"] == {"decision": "BLOCK", "skipped": ["make"]}
+
+
+def test_a_cut_off_action_that_is_now_forbidden_is_not_repeated(database, receiver, short_grace):
+    with consensus_core.open(database) as me:
+        me.destination_save(name="hook", kind="webhook", url=receiver.url)
+        me.agent_register(id="user", name="User", kind="internal", scopes=[])
+        flow = workflow(me, node("tell", "action", action="webhook", destination="hook"))
+    receiver.free.clear()
+    start = "import sys, consensus_core; consensus_core.open(sys.argv[1]).workflow_run(workflow_id=sys.argv[2])"
+    with subprocess.Popen([sys.executable, "-c", start, database, flow]) as doomed:
+        until(lambda: receiver.got)
+        with consensus_core.home(database=database, resume=False) as me:
+            me.agent_suspend(id="user")
+        doomed.kill()
+    receiver.free.set()
+    with consensus_core.open(database) as me:
+        error = ended(me, me.workflow_runs().runs[0].id)["result"]["error"]
+    assert error.endswith("check whether it was done. The agent user is suspended")
+    assert len(receiver.got) == 1
+
+
 def test_the_pull_request_template_merges_only_the_commit_that_was_approved(me):
     with github() as pull:
         me.destination_save(name="github", kind="github", url=pull.url, secret=TOKEN)

@@ -163,3 +163,25 @@ def test_a_guards_answer_says_how_to_get_the_peoples_decision_and_then_gives_it(
         "owner said NO. Risky",
         None,
     )
+
+
+def test_one_objection_stands_until_people_allow_the_same_payload():
+    no, yes, unanswered = answered("no", required_votes=2), answered("yes"), approval()
+    assert approvals.objection([yes, no, unanswered], "digest") == no
+    assert approvals.objection([no, yes], "digest") is None
+    assert approvals.objection([no], "another") is None
+    allowed = guards.result("aud", "publish", GuardDecision("ALLOW", 0.1, "Fine"), (), "run")
+    held = approvals.applied(no, allowed)
+    assert (held.decision, held.reason) == (
+        "REQUIRE_HUMAN",
+        "It waits, with 1 of 2 answers (owner said NO). Risky",
+    )
+
+
+def test_an_overruled_yes_says_why_and_answers_no_later_question():
+    ended = approvals.overruled(answered("yes"), GuardDecision("BLOCK", 1, "Too risky."))
+    assert (ended.decision, approvals.account_of(ended)) == (
+        "BLOCK",
+        "owner said YES, but that is not enough. Too risky",
+    )
+    assert not approvals.covers(ended, "digest", "member", NOW)

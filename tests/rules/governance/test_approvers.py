@@ -1,9 +1,10 @@
 import pytest
 
 from consensus_core.rules.errors import Conflict, Invalid
+from consensus_core.rules.governance import approvals
 from consensus_core.rules.governance.approvers import Roster
 from consensus_core.rules.governance.boards import Voter
-from support.values import ACCOUNTS, ROLES, account
+from support.values import ACCOUNTS, NOW, ROLES, account, caller, signed_in
 from support.values.guards import approval, policy
 
 ROSTER = Roster(ACCOUNTS, ROLES, programs=("merge-risk", "members"))
@@ -65,9 +66,12 @@ def test_a_policy_is_shown_with_why_each_approver_cannot_answer():
     )
 
 
-def test_only_those_who_can_answer_count_towards_the_answers_needed():
-    people = ("owner", "member", "other", "watcher")
-    assert ROSTER.required(policy(participants=people, quorum=1), "member") == 2
+def test_an_approver_who_can_no_longer_answer_still_counts_towards_the_answers_needed():
+    people = ("owner", "member", "other", "watcher", "gone", "zebra")
+    named = policy(participants=people, quorum=1, account_ids={"gone": "usr-1"})
+    assert ROSTER.required(named, "member") == 4
+    assert ROSTER.required(policy(participants=people, required_approvals=1), "member") == 1
+    assert ROSTER.required(policy(participants=("watcher", "gone"), quorum=1), "member") == 1
     with pytest.raises(Conflict, match="3 must approve, and the policy leaves only 2"):
         ROSTER.required(policy(participants=people, required_approvals=3), "member")
 
@@ -104,3 +108,19 @@ def test_an_approval_that_needs_more_answers_than_there_are_people_says_so():
 def test_an_open_board_lacks_people_only_where_people_sign_in():
     assert "Make another person an Owner or Member" in applied(required_votes=9).notice
     assert applied(required_votes=9, signs_in=False).notice is None
+
+
+@pytest.mark.parametrize("voter", [signed_in("owner"), caller("root")])
+@pytest.mark.parametrize(
+    ("reply", "named", "stands"),
+    [
+        ("yes", ["owner", "other"], True),
+        ("yes", [], True),
+        ("yes", ["other"], False),
+        ("no", ["other"], True),
+        ("rewrite", ["other"], True),
+    ],
+)
+def test_a_removed_approvers_yes_lapses_and_their_objection_stands(voter, reply, named, stands):
+    cast = (approvals.ballot(voter, "owner", reply, "1", NOW),)
+    assert applied(*named, required_votes=2, received_votes=cast).received_votes == cast * stands

@@ -143,7 +143,18 @@ def test_a_held_request_says_who_asks_for_what(kind, fields, sentence):
     [
         ({"status": "resolved"}, ""),
         ({"status": "expired"}, "Time ran out before it was decided, so it did not go ahead."),
-        (WITHDRAWN, "Its run was stopped before it was decided, so it did not go ahead."),
+        (
+            {**WITHDRAWN, "workflow_id": "wfl"},
+            "Its run was stopped before it was decided, so it did not go ahead.",
+        ),
+        (
+            {"status": "resolved", "decision": "BLOCK", "overruled": "The risk is above 0.5"},
+            "A yes was no longer enough. The risk is above 0.5.",
+        ),
+        (
+            {"required_votes": 2, "received_votes": ONE_YES, "approvers": ("owner",)},
+            "It needs 1 more answer, and nobody is left who may answer.",
+        ),
         ({"required_votes": 2}, "It needs 2 answers, from Owners or Members."),
         (
             {"required_votes": 2, "received_votes": ONE_YES, "approvers": ("owner", "other")},

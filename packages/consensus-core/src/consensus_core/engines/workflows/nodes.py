@@ -22,7 +22,7 @@ from consensus_core.rules.access.callers import Credentials, Delegation
 from consensus_core.rules.errors import Conflict, ConsensusError, Invalid, Unavailable
 from consensus_core.rules.governance import guards, votes
 from consensus_core.rules.governance.boards import Board
-from consensus_core.rules.governance.votes import GuardVote
+from consensus_core.rules.governance.votes import GuardDecision, GuardVote
 from consensus_core.rules.governance.workflows import (
     flows,
     nodes,
@@ -53,6 +53,8 @@ class NodeExecutor:
     board: Board
     workflow: Workflow
     run: WorkflowRun
+    # What stops the run's actions, as the policy and the agents stood when the stage began.
+    overruled: GuardDecision | None
 
     def output(self, node: Node, earlier: Sequence[Node]) -> Json:
         """Do a node's work."""
@@ -62,7 +64,7 @@ class NodeExecutor:
             case Reviewers():
                 return {"votes": to_wire(self._votes(config, earlier))}
             case Act():
-                held = flows.obstacle(earlier, self.run.outputs, config)
+                held = flows.obstacle(earlier, self.run.outputs, config, self.overruled)
                 return held or {"action": config.action, **self._act(node, config, earlier)}
         return {"children": [each.id for each in earlier if each.group is config]}
 

@@ -22,7 +22,12 @@ from consensus_core.rules.governance.workflows.flows import WorkflowRun
 from consensus_core.rules.governance.workflows.nodes import Guard, Hitl, Node, Stages
 from consensus_core.rules.runs.transcripts import scrubbed
 from consensus_core.rules.wire import Json
-from consensus_core.services.governance import decision_nodes, guard_evaluation, workflow_steps
+from consensus_core.services.governance import (
+    decision_nodes,
+    guard_evaluation,
+    rechecks,
+    workflow_steps,
+)
 
 _ITSELF = Credentials(service=flows.SERVICE)
 
@@ -79,13 +84,19 @@ class WorkflowRunner:
             stages = definitions.read(workflow.source)
             if not (due := flows.due(stages, run.outputs)):
                 workflow_steps.end(call, run, "completed", flows.result(stages, run.outputs))
+            overruled = rechecks.of_run(call, board, run)
+            if overruled and any(each.type == "action" and each.id in run.begun for each in due):
+                # It may not be repeated, and to call it skipped could be false.
+                why = f"an action was cut off, so check whether it was done. {overruled.reason}"
+                workflow_steps.end(call, run, "failed", {"error": why})
+                return []
             for node in due:
                 run = attrs.evolve(run, status="running", begun={node.id: call.now} | run.begun)
                 workflow_steps.save(
                     call, run, "NODE_STARTED", {"nodeId": node.id, "nodeType": node.type}
                 )
         acting = NodeExecutor(
-            self._world, self._backend, self.stop, self._waits, board, workflow, run
+            self._world, self._backend, self.stop, self._waits, board, workflow, run, overruled
         )
         return [partial(self._try, acting, stages, run, node) for node in due]
 

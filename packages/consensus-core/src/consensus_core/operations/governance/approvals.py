@@ -13,6 +13,7 @@ from consensus_core.rules.access.roles import Right
 from consensus_core.rules.errors import Conflict, NotFound
 from consensus_core.rules.governance import agents, approvals, payloads, refusals, votes, wording
 from consensus_core.rules.governance.approvals import Approval, HumanVote
+from consensus_core.rules.governance.boards import Board
 from consensus_core.rules.governance.votes import Choice, Outcome
 from consensus_core.rules.governance.workflows.flows import FlowStatus
 from consensus_core.rules.plans.projects import Project
@@ -21,6 +22,7 @@ from consensus_core.services.governance import (
     actors,
     board_access,
     guard_evaluation,
+    rechecks,
     rosters,
     workflow_steps,
 )
@@ -46,6 +48,8 @@ class VoteCounted(Camel):
     resumed: bool
     resume_status: FlowStatus | None = None
     duplicate: bool = attrs.field(default=False, metadata=SPARSE)
+    # Whether the policy or a limit on the agent stopped it, although people said yes.
+    overruled: bool = attrs.field(default=False, metadata=SPARSE)
     # What came of it, in words for people.
     summary: str = ""
 
@@ -86,8 +90,9 @@ def human_approve(
             return attrs.evolve(_answer(call, cycle, first), duplicate=True)
     if approval_id not in (None, approval.id):
         raise Conflict("that approval has ended, and another waits in its place; read it first")
-    approval = approvals.counted(approval, vote)
-    guard_evaluation.keep(call, board, approval, "HITL_APPROVAL_REPLY", to_wire(vote))
+    approval = _rechecked(call, board, approvals.counted(approval, vote))
+    why = {"overruled": approval.overruled} if approval.overruled else {}
+    guard_evaluation.keep(call, board, approval, "HITL_APPROVAL_REPLY", to_wire(vote) | why)
     if approval.status == "resolved":
         workflow_steps.resume(call, approval)
     return _answer(call, approval, vote)
@@ -107,10 +112,10 @@ def approval_wait(
     limits.check_range(wait, 0, limits.WAIT_SECONDS, "wait")
     while True:
         approval = _cycles(call, run_id)[-1]
-        board_access.board(call, approval.board_id)
+        board = board_access.board(call, approval.board_id)
         seconds = min(wait, (approval.deadline - call.started).total_seconds())
         if approval.status != "pending" or (call.now - call.started).total_seconds() >= seconds:
-            return _standing(call, approval)
+            return _standing(call, board, approval)
         if withdraw_on_hang_up and call.has_hung_up():
             _withdraw(call, run_id)
         waited = (call.now - call.started).total_seconds()
@@ -127,7 +132,7 @@ def waiting_on_caller(call: Call, projects: dict[str, Project]) -> list[tuple[Pr
 
 
 def warnings_for_caller(call: Call, projects: dict[str, Project]) -> list[tuple[Project, Approval]]:
-    """List the approvals that lack approvers, for an asker or an Owner who cannot vote on them."""
+    """List the approvals that have a notice, for an asker or an Owner who cannot vote on them."""
     me = call.caller.account
     return [
         (project, approval)
@@ -155,14 +160,22 @@ def _withdraw(waiting: Call, run_id: str) -> None:
             guard_evaluation.withdraw(call, board_access.board(call, approval.board_id), approval)
 
 
-def _standing(call: Call, approval: Approval) -> ApprovalAnswer:
+def _rechecked(call: Call, board: Board, approval: Approval) -> Approval:
+    """Let a yes stand only if nothing has ruled the action out since it was held."""
+    if approval.decision == "ALLOW" and (ruling := rechecks.of_approval(call, board, approval)):
+        return approvals.overruled(approval, ruling)
+    return approval
+
+
+def _standing(call: Call, board: Board, approval: Approval) -> ApprovalAnswer:
     why = agents.objection(actors.registered(call, agents.aliases(call.caller, call.credentials)))
     if approvals.has_lapsed(approval, call.now):
         why = "that yes is too old; ask the guard again"
     if why and approval.decision == "ALLOW":
         return ApprovalAnswer(decision="BLOCK", reason=why, approval=approval)
-    reason = ". ".join(filter(None, (approvals.account_of(approval), approval.notice)))
-    return ApprovalAnswer(decision=approval.decision, reason=reason, approval=approval)
+    now = _rechecked(call, board, approval)
+    reason = ". ".join(filter(None, (approvals.account_of(now), now.notice)))
+    return ApprovalAnswer(decision=now.decision, reason=reason, approval=approval)
 
 
 def _cycles(call: Call, run_id: str) -> list[Approval]:
@@ -182,7 +195,7 @@ def _answer(call: Call, approval: Approval, vote: HumanVote) -> VoteCounted:
 
     if resumed:
         call.then(lambda: call.world.worker.wake(approval.run_id), amend=with_status)
-    worst = votes.worst(each.decision for each in approval.received_votes)
+    choices = {outcome: choice for choice, outcome in votes.OUTCOME_OF.items()}
     return VoteCounted(
         run_id=approval.run_id,
         decision=vote.decision,
@@ -192,7 +205,8 @@ def _answer(call: Call, approval: Approval, vote: HumanVote) -> VoteCounted:
         votes_received=len(approval.received_votes),
         votes_required=approval.required_votes,
         complete=complete,
-        effective_decision=worst if complete else None,
+        effective_decision=choices[approval.decision] if complete else None,
         resumed=resumed,
+        overruled=approval.overruled is not None,
         summary=wording.after_answer(approval),
     )

@@ -12,7 +12,7 @@ from consensus_core.operations.governance.common import BoardId, ForNewBoard, go
 from consensus_core.rules import limits
 from consensus_core.rules.access.roles import Right
 from consensus_core.rules.errors import Conflict
-from consensus_core.rules.governance import agents, approvals, guards, payloads, votes
+from consensus_core.rules.governance import agents, approvals, guards, overruling, payloads, votes
 from consensus_core.rules.governance.approvals import Approval
 from consensus_core.rules.governance.boards import APPROVAL_SECONDS, Board
 from consensus_core.rules.governance.guards import Examined, GuardResult
@@ -50,10 +50,10 @@ def guard_evaluate(
     else:
         why = agents.objection(actors.registered(call, [agent_id, *names]), action.type)
     cast = () if why else examined.votes
-    ruling = guard_evaluation.refusal(why) if why else votes.decide(cast, board.policy)
+    ruling = overruling.refusal(why) if why else votes.decide(cast, board.policy)
     result = guards.result(call.new_id("aud"), action.type, ruling, cast, labels.get("runId"))
     if ruling.outcome == "REQUIRE_HUMAN":
-        approval: Approval | None = _approval(call, board, examined, result)
+        approval: Approval | None = _approval(call, board, examined, result, agent_id)
     else:
         approval = _objection(call, board, examined, result)
     result = approvals.applied(approval, result) if approval else result
@@ -139,14 +139,13 @@ def _objection(
     """Find people's no to what would now be allowed, as when a late evaluator is on time."""
     if result.decision != "ALLOW" or result.run_id is None:
         return None
-    for last in guard_evaluation.approvals_of(call, result.run_id)[-1:]:
-        is_same = (last.board_id, last.digest) == (board.id, examined.digest)
-        if is_same and last.status == "resolved" and last.decision != "ALLOW":
-            return last
-    return None
+    asked = guard_evaluation.approvals_of(call, result.run_id)
+    return approvals.objection([a for a in asked if a.board_id == board.id], examined.digest)
 
 
-def _approval(call: Call, board: Board, examined: Examined, result: GuardResult) -> Approval:
+def _approval(
+    call: Call, board: Board, examined: Examined, result: GuardResult, agent_id: str | None
+) -> Approval:
     """Find what people were asked about this very payload under this runId, or word a question."""
     run_id, caller = result.run_id or call.new_id("run"), call.caller
     asker = actors.asker(call)
@@ -164,6 +163,7 @@ def _approval(call: Call, board: Board, examined: Examined, result: GuardResult)
         audit_id=result.audit_id,
         asked_by=caller.speaker,
         asker=asker,
+        aliases=tuple(filter(None, (agent_id, *agents.aliases(caller, call.credentials)))),
         action=examined.shown,
         digest=examined.digest,
         reason=result.reason,

@@ -17,7 +17,7 @@ from consensus_core.rules.governance import votes
 from consensus_core.rules.governance.boards import APPROVAL_SECONDS, Policy
 from consensus_core.rules.governance.guards import Escalation, FollowUp, GuardResult
 from consensus_core.rules.governance.payloads import Action
-from consensus_core.rules.governance.votes import Choice, Finding, Outcome
+from consensus_core.rules.governance.votes import Choice, Finding, GuardDecision, Outcome
 from consensus_core.rules.wire import HIDDEN, SPARSE, Camel
 
 OnExpiry: TypeAlias = Literal["BLOCK", "REWRITE"]
@@ -78,7 +78,7 @@ class Approval(Camel):
     approvers: tuple[str, ...] = ()
     # Whether those are the Owners, standing in for a policy's approvers.
     for_owners: bool = attrs.field(default=False, metadata=SPARSE)
-    # Why it is for the Owners, or why too few can answer, and what to do.
+    # Why it is for the Owners, why too few can answer, or why a yes would not be enough.
     notice: str | None = attrs.field(default=None, metadata=SPARSE)
     required_votes: int = 1
     received_votes: tuple[HumanVote, ...] = ()
@@ -90,7 +90,11 @@ class Approval(Camel):
     ended_at: datetime | None = None
     status: Literal["pending", "resolved", "expired"] = "pending"
     decision: Outcome = "REQUIRE_HUMAN"
+    # Why it was stopped although people said yes.
+    overruled: str | None = attrs.field(default=None, metadata=SPARSE)
     asker: str = attrs.field(default="", metadata=HIDDEN, repr=False)
+    # The names as an agent under which a guard was asked.
+    aliases: tuple[str, ...] = attrs.field(default=(), metadata=HIDDEN, repr=False)
 
     @property
     def deadline(self) -> datetime:
@@ -221,6 +225,24 @@ def counted(approval: Approval, vote: HumanVote) -> Approval:
     return attrs.evolve(approval, status="resolved", decision=decision, ended_at=vote.at)
 
 
+def overruled(approval: Approval, ruling: GuardDecision) -> Approval:
+    """Put a ruling in the place of people's yes."""
+    return attrs.evolve(approval, decision=ruling.outcome, overruled=ruling.reason.rstrip("."))
+
+
+def objection(asked: Sequence[Approval], digest: str) -> Approval | None:
+    """Find the approval in which someone objected to a payload, unless a later one allowed it.
+
+    One objection is enough, even if the other answers never came.
+    """
+    for each in reversed([each for each in asked if each.digest == digest]):
+        if any(vote.decision != "YES" for vote in each.received_votes):
+            return each
+        if each.status == "resolved":
+            break
+    return None
+
+
 def waits_on(approval: Approval, caller: Caller, now: datetime) -> bool:
     """Tell whether a person could vote now."""
     if not caller.is_person:
@@ -234,7 +256,8 @@ def covers(approval: Approval, digest: str, asker: str, now: datetime) -> bool:
     if approval.status == "pending" and approval.digest != digest:
         raise Conflict("that runId waits for approval of another payload; use a new runId")
     is_theirs = approval.decision != "ALLOW" or approval.asker == asker
-    return approval.digest == digest and is_theirs and not has_lapsed(approval, now)
+    is_spent = approval.overruled is not None or has_lapsed(approval, now)
+    return approval.digest == digest and is_theirs and not is_spent
 
 
 def has_lapsed(approval: Approval, now: datetime) -> bool:
@@ -248,6 +271,9 @@ def applied(approval: Approval, result: GuardResult) -> GuardResult:
     if approval.status != "pending":
         reason = f"{account_of(approval)}. {result.reason}"
         return attrs.evolve(result, decision=approval.decision, reason=reason)
+    if result.decision == "ALLOW":
+        reason = f"{account_of(approval)}. {approval.reason}"
+        result = attrs.evolve(result, decision=approval.decision, reason=reason)
     return attrs.evolve(
         result,
         run_id=approval.run_id,
@@ -269,6 +295,8 @@ def account_of(approval: Approval) -> str:
     )
     counted_so_far = f"{len(approval.received_votes)} of {approval.required_votes}"
     if approval.status == "resolved":
-        return said
+        return (
+            f"{said}, but that is not enough. {approval.overruled}" if approval.overruled else said
+        )
     lead = f"{ending(approval)} with" if approval.status == "expired" else "It waits, with"
     return f"{lead} {counted_so_far} answers{f' ({said})' if said else ''}"

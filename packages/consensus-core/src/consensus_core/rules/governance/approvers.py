@@ -3,9 +3,11 @@
 A policy that names approvers never opens to everyone. If none of them can answer, the Owners do.
 """
 
+import math
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from difflib import get_close_matches
+from fractions import Fraction
 
 import attrs
 
@@ -14,7 +16,7 @@ from consensus_core.rules.access.accounts import Account
 from consensus_core.rules.access.roles import Right, Roles
 from consensus_core.rules.errors import Invalid
 from consensus_core.rules.governance import approvals
-from consensus_core.rules.governance.approvals import Approval
+from consensus_core.rules.governance.approvals import Approval, HumanVote
 from consensus_core.rules.governance.boards import Policy
 
 # How like a login a name must be to count as a slip of the keyboard.
@@ -75,10 +77,18 @@ class Roster:
     def required(self, policy: Policy | None, asker: str | None, at_least: int = 1) -> int:
         """Count the answers that a new approval needs. Refuse one that the policy rules out."""
         able = policy and attrs.evolve(policy, participants=(*(a.id for a in self._able(policy)),))
-        return approvals.panel(able, self.accounts, asker, at_least)[1]
+        required = approvals.panel(able, self.accounts, asker, at_least)[1]
+        if not (policy and self._able(policy)) or policy.required_approvals:
+            return required
+        # An approver who lost their role or their account must not lower the bar for the rest.
+        named = self.named(policy).items()
+        people = {each.id if each else policy.account_ids.get(name) for name, each in named}
+        return max(required, math.ceil(Fraction(str(policy.quorum)) * len(people - {asker, None})))
 
     def applied(self, approval: Approval, policy: Policy | None, *, signs_in: bool) -> Approval:
         """Say on a pending approval who may answer it, and why if they are too few.
+
+        A yes from someone who may no longer answer is left out. An objection stands.
 
         Where nobody `signs_in`, every caller is the server's owner, and may answer under any name.
         """
@@ -88,10 +98,12 @@ class Roster:
         for_owners = bool(self.named(policy)) and not able
         pool = able or self._granted(Right.MANAGE if for_owners else Right.APPROVE)
         others = [a for a in pool if a.id != approval.asker or (a.type == "owner" and not signs_in)]
-        voted = {vote.account for vote in approval.received_votes if not vote.asserted}
+        cast = tuple(each for each in approval.received_votes if _stands(each, pool, able))
+        voted = {vote.account for vote in cast if not vote.asserted}
         possible = len(voted | {each.id for each in others})
-        notices = [self._notice(policy)] if for_owners else []
-        if possible < approval.required_votes and (signs_in or able):
+        is_short = possible < approval.required_votes and (signs_in or bool(able))
+        notices = [self._notice(policy)] if for_owners or is_short else []
+        if is_short:
             asker = next((each for each in pool if each not in others), None)
             role = "Owner" if for_owners else "Owner or Member"
             notices.append(_shortfall(approval, possible, asker, None if able else role))
@@ -99,6 +111,7 @@ class Roster:
             approval,
             approvers=tuple(each.login for each in others or pool) if able or for_owners else (),
             for_owners=for_owners,
+            received_votes=cast,
             notice=" ".join(filter(None, notices)) or None,
         )
 
@@ -146,6 +159,14 @@ class Roster:
     def _unknown(self, name: str) -> Invalid:
         meant = _closest(name, [each.login for each in self.accounts if each.type != "service"])
         return Invalid(f"nobody has the login {name}{f'; the nearest is {meant}' if meant else ''}")
+
+
+def _stands(vote: HumanVote, pool: Sequence[Account], named: Sequence[Account]) -> bool:
+    if vote.decision != "YES":
+        return True
+    if vote.asserted:
+        return not named or vote.approver.casefold() in {each.login.casefold() for each in named}
+    return vote.account in {each.id for each in pool}
 
 
 def _closest(name: str, logins: Sequence[str]) -> str | None:

@@ -42,7 +42,7 @@ class Escalation(Camel):
     approval_id: str
     timeout_sec: int
     auto_decision_on_expiry: Outcome
-    # Why it is for the Owners, or why too few can answer, and what to do.
+    # Why it is for the Owners, why too few can answer, or why a yes would not be enough.
     notice: str | None = attrs.field(default=None, metadata=SPARSE)
 
 

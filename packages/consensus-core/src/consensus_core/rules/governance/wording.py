@@ -235,7 +235,9 @@ def answers_given(approval: Approval, names: Mapping[str, str]) -> list[str]:
 
 
 def held_standing(approval: Approval, names: Mapping[str, str]) -> str:
-    """Say what an approval still needs, or how it ended if nobody decided it."""
+    """Say what an approval still needs, or how it ended if people did not decide it."""
+    if approval.overruled:
+        return f"A yes was no longer enough. {reason(approval.overruled)}."
     if approval.status == "resolved":
         return ""
     if approval.status == "expired":
@@ -244,13 +246,17 @@ def held_standing(approval: Approval, names: Mapping[str, str]) -> str:
     more = " more" if approval.received_votes else ""
     voted = {vote.approver for vote in approval.received_votes}
     people = ", ".join(names.get(each, each) for each in approval.approvers if each not in voted)
-    return f"It needs {left}{more} answer{'s' * (left > 1)}, from {people or 'Owners or Members'}."
+    needs = f"It needs {left}{more} answer{'s' * (left > 1)}"
+    if approval.approvers and not people:
+        return f"{needs}, and nobody is left who may answer."
+    return f"{needs}, from {people or 'Owners or Members'}."
 
 
 def after_answer(approval: Approval) -> str:
     """Tell someone who has just answered where that leaves an approval."""
     if approval.status == "resolved":
-        return f"{decision_state(approval.decision, approval).text}."
+        decided = decision_state(approval.decision, approval).text
+        return f"{decided}. {held_standing(approval, {})}".rstrip()
     return f"Your answer is counted. {held_standing(approval, {})}"
 
 
@@ -300,7 +306,7 @@ def run_outcome(run: WorkflowRun, workflow: Workflow) -> str:
     cause = next((each for each in outputs if each.get("decision") == result["decision"]), None)
     if result["decision"] == "ALLOW" or cause is None:
         return lead
-    if "approvers" not in cause:
+    if "reason" in cause:
         return f"{lead} {reason(cause['reason']).rstrip('.')}."
     is_late = cause["approvers"] == [TIMEOUT_APPROVER]
     return f"{lead} {'Nobody decided in time' if is_late else 'It was not approved'}."

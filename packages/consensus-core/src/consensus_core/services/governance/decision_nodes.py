@@ -3,7 +3,7 @@
 import attrs
 
 from consensus_core.kernel.call import Call
-from consensus_core.rules.governance import agents, guards, ledger, payloads, votes
+from consensus_core.rules.governance import agents, guards, ledger, overruling, payloads, votes
 from consensus_core.rules.governance.approvals import Approval, HeldBy
 from consensus_core.rules.governance.boards import Board
 from consensus_core.rules.governance.guards import Examined
@@ -45,7 +45,7 @@ def guard(
         workflow_steps.note(call, run, "CONSENSUS_QUORUM", reached | {"decision": weighed.outcome})
         rulings.append(weighed)
     if why := agents.objection(actors.registered(call, by.aliases), kind):
-        rulings = [guard_evaluation.refusal(why)]
+        rulings = [overruling.refusal(why)]
     ruling = votes.capped(votes.strictest(rulings, config.block_above_risk), board.policy)
     result = guards.result(call.new_id("aud"), kind, ruling, (*examined.votes, *reviews), run.id)
     guard_evaluation.record(call, board, examined, result, by.aliases[0], {"nodeId": node.id})

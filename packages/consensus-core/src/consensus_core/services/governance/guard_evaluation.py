@@ -7,7 +7,6 @@ from consensus_core.rules.governance.approvals import Approval
 from consensus_core.rules.governance.boards import Board
 from consensus_core.rules.governance.guards import Examined, GuardResult
 from consensus_core.rules.governance.payloads import Action
-from consensus_core.rules.governance.votes import GuardDecision
 from consensus_core.rules.wire import Json, to_wire
 from consensus_core.services.governance import audit_log, rosters
 
@@ -15,11 +14,6 @@ from consensus_core.services.governance import audit_log, rosters
 def examine(outside: Outside, action: Action) -> Examined:
     """Gather the votes on an action. It may be slow, and so is for outside a transaction."""
     return guards.examine(action, outside.scanner, outside.evaluators)
-
-
-def refusal(why: str) -> GuardDecision:
-    """Block an agent that may not act at all."""
-    return GuardDecision("BLOCK", 1, why[0].upper() + why[1:])
 
 
 def record(

@@ -5,13 +5,14 @@ import attrs
 from consensus_core.kernel.call import Call
 from consensus_core.rules.access.callers import Caller
 from consensus_core.rules.access.roles import Roles
-from consensus_core.rules.governance import approvals
+from consensus_core.rules.governance import approvals, wording
 from consensus_core.rules.governance.approvals import Approval
 from consensus_core.rules.governance.approvers import Roster
 from consensus_core.rules.governance.boards import Board
 from consensus_core.rules.governance.domains import DOMAINS
 from consensus_core.rules.governance.workflows import reviewing
 from consensus_core.rules.governance.workflows.nodes import Reviewers
+from consensus_core.services.governance import rechecks
 
 
 def of(call: Call, board: Board) -> Roster:
@@ -32,7 +33,7 @@ def shown(call: Call, board: Board) -> Board:
 
 
 def current(call: Call, approval: Approval, reader: Caller | None = None) -> Approval:
-    """Bring an approval up to date: with the clock, and with who may answer it."""
+    """Bring an approval up to date: with the clock, who may answer it, and what a yes can do."""
     approval = approvals.as_of(approval, call.now)
     if approval.status != "pending":
         return attrs.evolve(approval, notice=None)
@@ -41,4 +42,8 @@ def current(call: Call, approval: Approval, reader: Caller | None = None) -> App
     caller = reader or call.caller
     is_signed_in = bool(caller.token) or caller.through_clerk
     signs_in = is_signed_in or not call.world.settings.read().trusts_requests
-    return of(call, board).applied(approval, board.policy, signs_in=signs_in)
+    approval = of(call, board).applied(approval, board.policy, signs_in=signs_in)
+    if ruling := rechecks.of_approval(call, board, approval):
+        notice = f"A yes can no longer let this go ahead. {wording.reason(ruling.reason)}"
+        return attrs.evolve(approval, notice=f"{notice.rstrip('.')}.")
+    return approval

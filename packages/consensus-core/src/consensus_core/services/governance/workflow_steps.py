@@ -110,6 +110,8 @@ def resume(call: Call, approval: Approval) -> None:
     said = [vote.approver for vote in approval.received_votes]
     approvers = said if approval.status == "resolved" else [approvals.TIMEOUT_APPROVER]
     answer = {"approvalId": approval.id, "decision": approval.decision, "approvers": approvers}
+    if approval.overruled:
+        answer["reason"] = approval.overruled
     run = save(call, attrs.evolve(run, status="running"), "RESUMED", answer)
     finish_node(call, run, paused, answer, answer)
 

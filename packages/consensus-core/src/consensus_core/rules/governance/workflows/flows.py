@@ -12,7 +12,8 @@ import attrs
 
 from consensus_core.rules import secrets
 from consensus_core.rules.governance import votes
-from consensus_core.rules.governance.votes import GuardVote
+from consensus_core.rules.governance.guards import GuardResult
+from consensus_core.rules.governance.votes import GuardDecision, GuardVote
 from consensus_core.rules.governance.workflows import nodes
 from consensus_core.rules.governance.workflows.nodes import INPUT, Act, Guard, Hitl, Node, Stages
 from consensus_core.rules.wire import HIDDEN, SPARSE, Camel, Json, from_wire
@@ -131,6 +132,12 @@ def reviews(earlier: Sequence[Node], outputs: Json, guard: Node) -> list[GuardVo
     return cast[-last:] if last else cast
 
 
+def judged(run: WorkflowRun) -> list[GuardResult]:
+    """List what a run's guards have decided so far."""
+    outputs = (output for key, output in run.cursor.items() if key != INPUT)
+    return [from_wire(each, GuardResult) for each in outputs if "guard_type" in each]
+
+
 def unsettled(earlier: Sequence[Node], outputs: Json) -> list[Node]:
     """List the guards since people last said yes."""
     guards: list[Node] = []
@@ -171,16 +178,20 @@ def at_stake(stages: Stages, outputs: Json, node: Node) -> list[Node]:
     ]
 
 
-def obstacle(earlier: Sequence[Node], outputs: Json, config: Act) -> Json | None:
-    """Give the output of an action that must not run."""
+def obstacle(
+    earlier: Sequence[Node], outputs: Json, config: Act, overruled: GuardDecision | None = None
+) -> Json | None:
+    """Give the output of an action that must not run: by its guards, or by a later ruling."""
     guards = [node for node in earlier if node.type == "guard"]
     blocking = [node for node in guards if outputs[node.id]["decision"] == "BLOCK"]
     doubting = [n for n in unsettled(earlier, outputs) if outputs[n.id]["decision"] != "ALLOW"]
     held_by = {True: blocking + doubting, None: doubting, False: []}[config.require_guard_pass]
-    if not (held_by := _ruled_out(earlier, outputs) + held_by):
-        return None
-    verdict = outputs[held_by[0].id]
-    return {"skipped": True, "decision": verdict["decision"], "reason": verdict["reason"]}
+    if held_by := _ruled_out(earlier, outputs) + held_by:
+        verdict = outputs[held_by[0].id]
+        return {"skipped": True, "decision": verdict["decision"], "reason": verdict["reason"]}
+    if overruled:
+        return {"skipped": True, "decision": overruled.outcome, "reason": overruled.reason}
+    return None
 
 
 def result(stages: Stages, outputs: Json) -> Json:
