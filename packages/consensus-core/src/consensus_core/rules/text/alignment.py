@@ -33,7 +33,7 @@ _SHORT_BLOCK = 16
 _MOVED_WORDS = 8
 # Moved runs this few words apart are one reworded passage.
 _MOVE_SLACK = 6
-_AROUND_WORDS = re.compile(f"({WORD.pattern})")
+_AROUND_WORDS = f"({WORD.pattern})"
 _SENTENCE_END = re.compile("[.!?:;\u3002\uff01\uff1f]")
 
 
@@ -107,7 +107,7 @@ def align(old: Visible, new: Visible) -> Alignment:
 
 
 def _words(text: str, start: int, end: int) -> tuple[list[str], list[int], list[int]]:
-    parts = _AROUND_WORDS.split(text[start:end])
+    parts = re.split(_AROUND_WORDS, text[start:end])
     edges = list(accumulate(map(len, parts), initial=start))
     return list(map(str.casefold, parts[1::2])), edges[1:-1:2], edges[2::2]
 

@@ -17,7 +17,7 @@ from consensus_core.rules.text.sequences import Run, common_runs
 from consensus_core.rules.text.visible import Span, Visible, visible
 from consensus_core.rules.text.words import WORD
 
-_AROUND_PIECES = re.compile(rf"({WORD.pattern}|\S)")
+_AROUND_PIECES = rf"({WORD.pattern}|\S)"
 _SPACING = re.compile(r"(?<=\S)[ \t]*\n[ \t>]*|(?<=\S)[ \t]+")
 
 
@@ -219,7 +219,7 @@ class Source:
 
 
 def _pieces(text: str, span: Span) -> tuple[list[str], _Places]:
-    parts = _AROUND_PIECES.split(text[slice(*span)])
+    parts = re.split(_AROUND_PIECES, text[slice(*span)])
     edges = list(accumulate(map(len, parts), initial=span.start))
     return parts[1::2], _Places(edges[1:-1:2], edges[2::2])
 

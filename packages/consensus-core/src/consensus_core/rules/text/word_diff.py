@@ -12,7 +12,7 @@ from consensus_core.rules.text.sequences import differences
 from consensus_core.rules.text.visible import Span
 from consensus_core.rules.text.words import JOINED_WORD, pieces
 
-_TERM = re.compile(rf"`[^`\n]+`|{JOINED_WORD}|\r\n|[ \t]+|.", re.DOTALL)
+_TERM = rf"(?s)`[^`\n]+`|{JOINED_WORD}|\r\n|[ \t]+|."
 
 
 @attrs.frozen
@@ -48,12 +48,12 @@ def word_diff(
 
 
 def _terms(text: str, code: Iterable[Span]) -> list[str]:
-    terms, position = [], 0
+    term, terms, position = re.compile(_TERM), [], 0
     for start, end in code:
         if position <= start < end:
-            terms += [*_TERM.findall(text, position, start), text[start:end]]
+            terms += [*term.findall(text, position, start), text[start:end]]
             position = end
-    return terms + _TERM.findall(text, position)
+    return terms + term.findall(text, position)
 
 
 def _splices(before: list[str], after: list[str]) -> list[Splice]:

@@ -22,12 +22,13 @@ JOINED_WORD = (
     rf"(?:(?<!\w)[-+$\u20ac\xa3](?=\d))?{_LETTERS}"
     rf"(?:(?:[-./'\u2019]|_+|(?<=\d)[,:\u202f](?=\d)){_LETTERS})*(?:(?<=\d)%)?"
 )
-_PIECE = re.compile(rf"{WORD.pattern}|\r\n|[ \t]+|.", re.DOTALL)
+# A pattern with these ranges takes 6 ms to compile, so others than WORD wait for their first use.
+_PIECE = rf"(?s){WORD.pattern}|\r\n|[ \t]+|."
 
 
 def pieces(text: str) -> list[str]:
     """Cut text into words, spaces and single marks, which join back into it."""
-    return _PIECE.findall(text)
+    return re.findall(_PIECE, text)
 
 
 def splits_word(text: str, offset: int) -> bool:
