@@ -11,7 +11,6 @@ from consensus_core.rules.plans.plans import BuildMode, Verdict
 from consensus_tui.commands.builds import comment_on_line
 from consensus_tui.commands.changes import say_changes
 from consensus_tui.shared import changes, hints, output
-from consensus_tui.shared.changes import STILL_SENT_BACK
 from consensus_tui.shared.naming import find_plan, find_thread, plan_argument, thread_argument
 from consensus_tui.shared.seen import Seen
 from consensus_tui.shared.session import Refused, Session, json_option, with_session
@@ -198,7 +197,8 @@ def sign_off(
         return output.say_json(answer)
     did = "Approved" if verdict == "approve" else "Sent back"
     lacking = f" It waits for {', '.join(answer.awaited)}." if answer.awaited else ""
-    lacking = f" {STILL_SENT_BACK}" if answer.awaited and answer.plan.is_sent_back else lacking
+    if answer.awaited and answer.plan.is_sent_back:
+        lacking = f" {changes.STILL_SENT_BACK}"
     output.say(f"{did} revision {answer.revision} of {plan.title}.{lacking}")
     return output.mention(answer.hand_over) if answer.hand_over else None
 

@@ -11,6 +11,7 @@ from consensus_core.kernel.registry import operation
 from consensus_core.operations.builds.common import BuildReported, Commits, SentDiff, reported
 from consensus_core.operations.common import PlanId
 from consensus_core.rules.access.roles import Right
+from consensus_core.rules.builds.rounds import BuildRound
 from consensus_core.rules.builds.snapshots import REQUEST_BYTES, BuildRange
 from consensus_core.rules.plans import builds, plans, threads
 from consensus_core.rules.plans.builds import Build, Check, Step
@@ -63,7 +64,7 @@ def report_build(
     if run and run.plan and run.plan.id == plan.id:  # else its changes are not on record
         taken = evidence.of_runs(call, project, plan, log, last)
     else:
-        wanted = _range(call, plan, revision, build.commits, log)
+        wanted = _range(call, plan, revision, build.commits, log, last)
         taken = evidence.of_report(call, project, wanted, snapshot)
     kind = "reply" if log else "thread"
     log = threads.reply(log, said) if log else threads.start(call.new_id("thr"), said)
@@ -87,13 +88,18 @@ def build_range(
         return found.wanted if found else BuildRange()
     revision = plan.revision if revision is None else revision
     log = logs.still_open(call, plan, for_run=False)
-    return _range(call, plan, revision, builds.check_commits(commits or None), log)
+    last = logs.last_round(call, plan, log)
+    return _range(call, plan, revision, builds.check_commits(commits or None), log, last)
 
 
 def _range(
-    call: Call, plan: Plan, revision: int, commits: str | None, log: Thread | None
+    call: Call,
+    plan: Plan,
+    revision: int,
+    commits: str | None,
+    log: Thread | None,
+    last: BuildRound | None,
 ) -> BuildRange:
-    last = logs.last_round(call, plan, log)
     since = agreement.began(call, plan, revision, last)
     if last and last.diff.trouble:  # a round with no diff says nothing of what came before it
         numbers = (x.number for x in call.db.builds.listed(plan.id, last.log) if x.source != "none")

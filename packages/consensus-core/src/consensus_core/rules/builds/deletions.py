@@ -64,19 +64,17 @@ def _edits(wish: FileWish) -> bool:
 
 def _may_end(wish: FileWish) -> bool:
     """Tell any word of removing, moving or replacing, in a sentence or in what it is under."""
-    parent = wish.sentence.block.parent
-    label = _without_code(parent.text) if parent else ""
-    words = f"{wish.sentence.masked or wish.sentence.text} {label}"
+    words = f"{wish.sentence.masked or wish.sentence.text} {_label(wish)}"
     return "D" in cues(words) or bool(_REPLACES.search(words))
 
 
 def _deletes(wish: FileWish) -> bool:
-    sentence, parent = wish.sentence, wish.sentence.block.parent
+    sentence = wish.sentence
     if any(_PART.match(after) for after in sentence.text.split(wish.name.written)[1:]):
         return False
     if not _DELETES.search(sentence.masked):
         # The verb may be in the label of a list, or in the row of a table.
-        label = _without_code(parent.text) if parent else ""
+        label = _label(wish)
         if not _DELETES.search(label) or cues(sentence.masked).strip("P,&"):
             return False
         return _only_deletes(label) and _letters(label).strip(":A") == "D"
@@ -97,5 +95,7 @@ def _letters(words: str) -> str:
     return cues(_DISUSED.sub("", words)).replace("F", "")
 
 
-def _without_code(markdown: str) -> str:
-    return re.sub(r"`[^`]*`", "", markdown)
+def _label(wish: FileWish) -> str:
+    """Give the words that a wish stands under, without their code spans."""
+    parent = wish.sentence.block.parent
+    return re.sub(r"`[^`]*`", "", parent.text) if parent else ""

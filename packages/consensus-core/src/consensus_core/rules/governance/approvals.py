@@ -132,8 +132,7 @@ def panel(
     found = filter(None, (accounts.lookup(known, name) for name in policy.participants))
     people = {each.login: each.id for each in found if each.type != "service"}
     others = tuple(login for login, account in people.items() if account != asker)
-    by_quorum = math.ceil(Fraction(str(policy.quorum)) * len(others))
-    required = max(policy.required_approvals or by_quorum, at_least)
+    required = max(policy.required_approvals or by_quorum(policy, len(others)), at_least)
     if people and required > len(others):
         own = ", since nobody approves their own request" if asker in people.values() else ""
         raise Conflict(
@@ -141,6 +140,11 @@ def panel(
             "an Owner can name more approvers in the board's policy"
         )
     return others, required
+
+
+def by_quorum(policy: Policy, people: int) -> int:
+    """Count how many of some people a policy's quorum needs, rounded up."""
+    return math.ceil(Fraction(str(policy.quorum)) * people)
 
 
 def as_of(approval: Approval, now: datetime) -> Approval:

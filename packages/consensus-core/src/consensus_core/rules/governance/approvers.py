@@ -3,11 +3,9 @@
 A policy that names approvers never opens to everyone. If none of them can answer, the Owners do.
 """
 
-import math
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from difflib import get_close_matches
-from fractions import Fraction
 
 import attrs
 
@@ -83,7 +81,7 @@ class Roster:
         # An approver who lost their role or their account must not lower the bar for the rest.
         named = self.named(policy).items()
         people = {each.id if each else policy.account_ids.get(name) for name, each in named}
-        return max(required, math.ceil(Fraction(str(policy.quorum)) * len(people - {asker, None})))
+        return max(required, approvals.by_quorum(policy, len(people - {asker, None})))
 
     def applied(self, approval: Approval, policy: Policy | None, *, signs_in: bool) -> Approval:
         """Say on a pending approval who may answer it, and why if they are too few.
